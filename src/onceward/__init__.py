@@ -1,0 +1,55 @@
+"""Onceward turns typed functions into tools that apply a change at most once and say what happened."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from onceward._version import __version__
+
+if TYPE_CHECKING:
+    from onceward.contract.errors import ContractError, SetupError
+    from onceward.contract.outcomes import Conflict, Rejected, Result
+    from onceward.contract.sections import Section, Tier
+    from onceward.contract.toolkit import Toolkit
+    from onceward.runtime.call import Call
+    from onceward.runtime.paging import Page
+    from onceward.runtime.runtime import Runtime
+    from onceward.store.types import Timestamp
+
+__all__ = [
+    "Call",
+    "Conflict",
+    "ContractError",
+    "Page",
+    "Rejected",
+    "Result",
+    "Runtime",
+    "Section",
+    "SetupError",
+    "Tier",
+    "Timestamp",
+    "Toolkit",
+    "__version__",
+]
+
+# Names load on first use, so that `onceward --help` imports neither pydantic nor SQLAlchemy.
+_HOMES = {
+    "Call": "runtime.call",
+    "Conflict": "contract.outcomes",
+    "ContractError": "contract.errors",
+    "Page": "runtime.paging",
+    "Rejected": "contract.outcomes",
+    "Result": "contract.outcomes",
+    "Runtime": "runtime.runtime",
+    "Section": "contract.sections",
+    "SetupError": "contract.errors",
+    "Tier": "contract.sections",
+    "Timestamp": "store.types",
+    "Toolkit": "contract.toolkit",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'onceward' has no attribute {name!r}")
+        return getattr(import_module(f"onceward.{_HOMES[name]}"), name)

@@ -1,0 +1,40 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import gc
+import os
+import sys
+import time
+
+
+def main() -> None:
+    # Start-up makes almost no garbage, and collecting during imports takes a sixth of its time.
+    gc.disable()
+    from onceward.cli.app import app
+    from onceward.contract.errors import SetupError
+
+    status: object = 0
+    try:
+        app(prog_name="onceward")
+    except SetupError as error:
+        print(f"onceward: {error}", file=sys.stderr)
+        status = 2
+    except SystemExit as end:
+        status = end.code
+    _leave(status)
+
+
+def _leave(status: object) -> None:
+    """Exit without waiting for a tool that passed its time limit and is still running."""
+    import atexit
+    import threading
+
+    deadline = time.monotonic() + 1
+    for thread in threading.enumerate():
+        if thread.name.startswith("onceward-call"):
+            thread.join(max(0, deadline - time.monotonic()))
+            if thread.is_alive():
+                atexit._run_exitfuncs()
+                sys.stdout.flush()
+                os._exit(status if isinstance(status, int) else 1)
+    gc.freeze()
+    raise SystemExit(status)

@@ -1,0 +1,32 @@
+from typing import Annotated
+
+import typer
+
+from onceward._version import __version__
+from onceward.cli import audit, call, connect, operations, serve, tiers, tokens, tools
+
+app = typer.Typer(
+    help="Serve typed Python functions as tools that apply each change at most once.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (serve.serve, connect.connect, call.call, tools.tools, operations.operations, audit.audit):
+    app.command()(command)
+app.add_typer(tokens.app, name="tokens")
+app.add_typer(tiers.app, name="tiers")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"onceward {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass

@@ -1,0 +1,61 @@
+import json
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from onceward.cli.options import Actor, From, Place, with_place
+from onceward.cli.output import print_json
+
+# 2 is a command that could not start.
+EXIT_STATUS = {"completed": 0, "rejected": 1, "conflict": 3, "pending": 4, "partial": 5, "uncertain": 6}
+
+
+@with_place
+def call(
+    place: Place,
+    tool: Annotated[str, Argument(metavar="TOOL")],
+    arguments: Annotated[str, Argument(metavar="[JSON]", help="A JSON object, or - to read it from stdin.")] = "{}",
+    sources: From = None,
+    actor: Actor = None,
+    _always_json: Annotated[bool, Option("--json", hidden=True)] = False,
+) -> None:
+    """Call one tool and print its result as JSON.
+
+    The exit status is 0 for completed, 1 rejected, 3 conflict, 4 pending, 5 partial and 6 uncertain.
+    """
+    import asyncio
+
+    from onceward.contract.outcomes import Rejected
+    from onceward.runtime.limits import too_large
+
+    with place.runtime(sources or None) as runtime, redirect_stdout(sys.stderr):
+        limits = runtime.settings.limits
+        text = sys.stdin.buffer.read(limits.message_bytes + 1) if arguments == "-" else arguments
+        try:
+            if len(text) > limits.message_bytes:
+                raise too_large("The arguments are", limits.request_bytes)
+            parsed = _parse(text)
+        except Rejected as refusal:
+            result = refusal.result()
+        else:
+            runtime.open()
+            result = asyncio.run(runtime.acall(tool, parsed, actor=actor, via="cli"))
+    print_json(result)
+    raise Exit(EXIT_STATUS[result.outcome])
+
+
+def _parse(text: str | bytes) -> Any:
+    from onceward.contract.outcomes import Rejected
+
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise Rejected("too_large", "The arguments are nested too deeply.", "Send a flatter structure.") from None
+    except ValueError as error:
+        raise Rejected(
+            "invalid_arguments",
+            f"The arguments are not valid JSON: {error}.",
+            """Give one JSON object in single quotes, such as '{"title": "Buy milk"}'.""",
+        ) from None

@@ -1,0 +1,89 @@
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from onceward.cli import clients
+from onceward.cli.clients import Client
+from onceward.cli.options import Actor, Json, Only, Place, Sources, tool_names, with_place
+from onceward.cli.output import print_json
+from onceward.contract.errors import SetupError
+
+if TYPE_CHECKING:
+    from onceward.runtime.runtime import Runtime
+
+
+@with_place
+def connect(
+    place: Place,
+    client: Annotated[Client, Argument(case_sensitive=False)],
+    sources: Sources = None,
+    only: Only = None,
+    actor: Actor = None,
+    url: Annotated[
+        str | None,
+        Option(
+            "--url",
+            metavar="URL",
+            help="Connect to this running server with a new token, instead of starting one.",
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Print the configuration that connects an MCP client."""
+    from onceward.runtime.actors import canonical_actor, login_name
+
+    actor = canonical_actor(actor or login_name())
+    if url and client is Client.CLAUDE_DESKTOP:
+        raise SetupError("Claude Desktop cannot send a bearer token. Leave out --url, and it starts its own server.")
+    if url and (sources or only):
+        raise SetupError("With --url the running server chooses the tools. For one toolkit, end the URL in /mcp/KIT.")
+    if url and not url.startswith(("http://", "https://")):
+        raise SetupError("--url takes an address such as http://127.0.0.1:8765/mcp")
+    with place.runtime(() if url else sources or None, only) as runtime:
+        if url:
+            endpoint = url if "/mcp" in url.partition("//")[2] else f"{url.rstrip('/')}/mcp"
+            entry = clients.http_entry(endpoint, runtime.open().tokens.create(actor))
+        else:
+            entry = clients.stdio_entry(_server_command(place, runtime, sources or [], only, actor))
+            if any(_is_local_module(source) for source in sources or ()):
+                entry["env"] = {"PYTHONPATH": str(Path.cwd())}
+    if client is Client.CLAUDE_CODE and as_json:
+        print("Add this to .mcp.json in a project:", file=sys.stderr)
+    else:
+        print(clients.WHERE[client], file=sys.stderr)
+    if client is Client.CLAUDE_CODE and not as_json:
+        print(clients.claude_code_command(entry))
+    else:
+        print_json(clients.configuration(client, entry))
+
+
+def _server_command(
+    place: Place, runtime: "Runtime", sources: list[str], only: list[str] | None, actor: str
+) -> list[str]:
+    """Everything is spelt out, since a client starts the server in another folder and environment."""
+    home = runtime.home
+    command = [sys.executable, "-P", "-m", "onceward", "serve", *map(_from_anywhere, sources)]
+    command += ["--stdio", "--actor", actor, "--data", str(home.data)]
+    if place.db or os.environ.get("ONCEWARD_DB"):
+        command += ["--db", home.database_url]
+    if home.settings_file:
+        command += ["--config", str(home.settings_file)]
+    if names := tool_names(only):
+        command += ["--only", ",".join(names)]
+    return command
+
+
+def _from_anywhere(source: str) -> str:
+    from onceward.runtime.sources import is_file
+
+    return str(Path(source).expanduser().resolve()) if is_file(source) else source
+
+
+def _is_local_module(source: str) -> bool:
+    from onceward.runtime.sources import SHIPPED, is_file
+
+    top = source.partition(".")[0]
+    return source not in SHIPPED and not is_file(source) and (Path(top).is_dir() or Path(f"{top}.py").exists())

@@ -1,0 +1,109 @@
+"""The options that several commands share, and the runtime that they describe."""
+
+import functools
+import gc
+import inspect
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from onceward.runtime.runtime import Runtime
+
+_SOURCE = "A shipped toolkit, a .py file or a module. Default: every shipped toolkit."
+Sources = Annotated[list[str] | None, Argument(metavar="SOURCE", help=_SOURCE, show_default=False)]
+From = Annotated[list[str] | None, Option("--from", metavar="SOURCE", help=_SOURCE)]
+Only = Annotated[list[str] | None, Option(metavar="TOOL", help="Just these tools: repeat it, or use commas.")]
+Actor = Annotated[str | None, Option("--actor", metavar="ACTOR", help="USER or TENANT/USER. Default: your login name.")]
+ActorFilter = Annotated[str | None, Option("--actor", metavar="ACTOR", help="Only this actor's.")]
+ToolFilter = Annotated[str | None, Option("--tool", metavar="TOOL", help="Only this tool's.")]
+OutcomeFilter = Annotated[str | None, Option("--outcome", metavar="OUTCOME", help="Only those with this outcome.")]
+Limit = Annotated[int, Option(min=1, max=1_000_000, metavar="N", help="How many to show.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a command finds its data and settings."""
+
+    data: Annotated[Path | None, Option(metavar="DIR", help="The data folder. Or set ONCEWARD_DATA.")] = None
+    db: Annotated[str | None, Option(metavar="URL", help="A database URL. Or set ONCEWARD_DB.")] = None
+    config: Annotated[Path | None, Option(metavar="FILE", help="The settings file. Or set ONCEWARD_CONFIG.")] = None
+
+    @contextmanager
+    def runtime(self, sources: Sequence[str] | None = (), only: Sequence[str] | None = None) -> Iterator["Runtime"]:
+        """`sources` of None means every shipped toolkit."""
+        import logging
+
+        from onceward.runtime.runtime import Runtime
+        from onceward.runtime.sources import installed
+
+        logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+        # What a toolkit prints as it loads is no part of the command's output.
+        with redirect_stdout(sys.stderr):
+            runtime = Runtime(
+                installed() if sources is None else sources,
+                data=self.data,
+                db=self.db,
+                config=self.config,
+                only=tool_names(only),
+            )
+        gc.freeze()
+        gc.enable()
+        with closing(runtime):
+            yield runtime
+
+    def command(self, *words: str) -> str:
+        """An `onceward` command that a person can paste, on this same data."""
+        import shlex
+        import shutil
+
+        script = Path(sys.executable).with_name("onceward")
+        if shutil.which("onceward") == str(script):
+            program = ["onceward"]
+        else:
+            program = [str(script)] if script.exists() else [sys.executable, "-m", "onceward"]
+        options = ["--data", str(self.data.resolve())] if self.data else []
+        if self.db:
+            options += ["--db", without_password(self.db)]
+        return shlex.join([*program, *words, *options])
+
+
+def without_password(url: str) -> str:
+    from sqlalchemy import make_url
+
+    return make_url(url).difference_update_query(["password"]).render_as_string(hide_password=True)
+
+
+def tool_names(only: Sequence[str] | None) -> list[str] | None:
+    return [name for names in only for name in names.replace(",", " ").split()] if only else None
+
+
+def with_place(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of `Place`, which it receives as its first argument."""
+    shared = inspect.signature(Place).parameters
+    own = list(inspect.signature(command).parameters.values())[1:]
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        command(Place(**{name: given.pop(name) for name in shared}), **given)
+
+    parameters = [*own, *shared.values()]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def filters(actor: str | None, tool: str | None, outcome: str | None) -> dict[str, Any]:
+    from onceward.contract.errors import SetupError
+    from onceward.contract.outcomes import OUTCOMES
+    from onceward.runtime.actors import canonical_actor
+
+    if outcome and outcome.lower() not in OUTCOMES:
+        raise SetupError(f"There is no outcome '{outcome}'. The outcomes are: {', '.join(OUTCOMES)}.")
+    return {"actor": actor and canonical_actor(actor), "tool": tool, "outcome": outcome and outcome.lower()}

@@ -1,0 +1,35 @@
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from onceward.cli.options import From, Json, Place, with_place
+from onceward.cli.output import inert, print_records
+
+app = Typer(help="Put actors in tiers.", no_args_is_help=True)
+
+
+@app.command("set")
+@with_place
+def set_tier(
+    place: Place,
+    name: Annotated[str, Argument(metavar="ACTOR")],
+    tier: Annotated[str, Argument(metavar="TIER")],
+    toolkit: Annotated[
+        str | None, Option(metavar="KIT", help="ACTOR is a subject of this toolkit, such as a project.")
+    ] = None,
+    sources: From = None,
+) -> None:
+    """Put ACTOR in TIER, from the next call on."""
+    with place.runtime(sources or None) as runtime:
+        runtime.set_tier(name, tier, toolkit=toolkit)
+    print(f"{inert(name)} is in the tier {tier}.")
+
+
+@app.command("list")
+@with_place
+def list_tiers(place: Place, as_json: Json = False) -> None:
+    """List everyone whose tier was set."""
+    with place.runtime() as runtime:
+        rows = runtime.open().tiers.grants()
+    records = [{"name": row["subject"], "tier": row["tier"], "toolkit": row["scope"] or None} for row in rows]
+    print_records(records, ["name", "tier", "toolkit"], as_json=as_json, none="No tier has been set.")

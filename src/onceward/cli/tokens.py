@@ -1,0 +1,41 @@
+from typing import Annotated
+
+from typer import Argument, Typer
+
+from onceward.cli.options import Json, Place, with_place
+from onceward.cli.output import print_records
+
+app = Typer(help="Make, list and revoke bearer tokens.", no_args_is_help=True)
+
+
+@app.command()
+@with_place
+def create(place: Place, actor: Annotated[str, Argument(metavar="ACTOR", help="USER or TENANT/USER.")]) -> None:
+    """Print a new token for ACTOR. Only its hash is kept, so it cannot be shown again."""
+    with place.runtime() as runtime:
+        print(runtime.open().tokens.create(actor))
+
+
+@app.command("list")
+@with_place
+def list_tokens(place: Place, as_json: Json = False) -> None:
+    """List the tokens that work, by ID."""
+    from onceward.runtime.operations import iso_time
+
+    with place.runtime() as runtime:
+        rows = runtime.open().tokens.all()
+    records = [
+        {"id": row["id"], "actor": row["actor"], "created_at": iso_time(row["created_at"])}
+        for row in rows
+        if row["revoked_at"] is None
+    ]
+    print_records(records, ["id", "actor", "created_at"], as_json=as_json, none="No tokens.")
+
+
+@app.command()
+@with_place
+def revoke(place: Place, token: Annotated[str, Argument(metavar="ID", help="Its ID, or the token itself.")]) -> None:
+    """Revoke a token. Once this returns, no server accepts it."""
+    with place.runtime() as runtime:
+        row = runtime.open().tokens.revoke(token)
+    print(f"Revoked {row['id']} of {row['actor']}.")

@@ -1,0 +1,1 @@
+"""What a tool promises: toolkits, schemas, outcomes and argument repair. No I/O."""

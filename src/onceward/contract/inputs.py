@@ -1,0 +1,123 @@
+"""A tool's parameters: their schema, and the check of each call's arguments against them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from inspect import Parameter
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NotRequired, Union, cast, get_args, get_origin
+
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic.fields import FieldInfo
+from pydantic_core import to_json
+from typing_extensions import TypedDict
+
+from onceward.contract.problems import UNKNOWN_FIELD, invalid_arguments
+from onceward.contract.repair import Place, locate, repair
+from onceward.contract.schemas import Schema, descendants, input_schema
+
+OperationId = Annotated[
+    str,
+    Field(max_length=200, description="A unique ID for this change. Send the same one when you retry."),
+]
+# Each round can open one more level of JSON inside a string.
+_REPAIR_ROUNDS = 4
+
+
+@dataclass(slots=True)
+class Arguments:
+    """Validated arguments with their defaults filled in."""
+
+    values: dict[str, Any]
+    sent: dict[str, Any]
+    repairs: list[str]
+    operation_id: str | None
+
+
+class Inputs:
+    def __init__(
+        self, parameters: list[Parameter], descriptions: Mapping[str, str], *, takes_operation_id: bool
+    ) -> None:
+        fields = {parameter.name: _field(parameter) for parameter in parameters}
+        self._takes_operation_id = takes_operation_id
+        if takes_operation_id:
+            fields["operation_id"] = NotRequired[OperationId]
+        shape = cast(Any, TypedDict)("Arguments", fields)
+        config = ConfigDict(extra="forbid", allow_inf_nan=False)
+        self._adapter: TypeAdapter[dict[str, Any]] = TypeAdapter(with_config(config)(shape))
+        self.schema: Schema = input_schema(self._adapter.json_schema())
+        for name, field in self.schema["properties"].items():
+            if name in descriptions:
+                field.setdefault("description", descriptions[name])
+        # A nested model would drop a misspelt field in silence, unless it asks for extra fields.
+        wants_extra = any(
+            "properties" in node and node.get("additionalProperties") for node in descendants(self.schema)
+        )
+        self._extra: Literal["forbid"] | None = None if wants_extra else "forbid"
+
+    def check(self, sent: dict[str, Any], encoded: bytes) -> Arguments:
+        """Validate `sent`, of which `encoded` is the JSON. Repairs are made in place."""
+        repairs: list[str] = []
+        try:
+            values = self._validate(encoded)
+        except ValidationError as failure:
+            values = self._repair(sent, failure, repairs)
+        operation_id = values.pop("operation_id", None) if self._takes_operation_id else None
+        return Arguments(values, sent, repairs, operation_id or None)
+
+    def to_json(self, values: dict[str, Any]) -> str:
+        """The arguments for people to read, with secrets masked."""
+        return self._adapter.dump_json(values, warnings=False).decode()
+
+    def to_python(self, values: dict[str, Any]) -> dict[str, Any]:
+        return cast(dict[str, Any], self._adapter.dump_python(values, warnings=False))
+
+    def _validate(self, encoded: bytes, *, strict: bool = True) -> dict[str, Any]:
+        return self._adapter.validate_json(encoded, strict=strict, extra=self._extra)
+
+    def _repair(self, sent: dict[str, Any], failure: ValidationError, repairs: list[str]) -> dict[str, Any]:
+        for _ in range(_REPAIR_ROUNDS):
+            places = self._places(sent, failure)
+            mended = [note for place in places if (note := repair(place))]
+            if not mended:
+                break
+            repairs += mended
+            try:
+                return self._validate(to_json(sent))
+            except ValidationError as remaining:
+                failure = remaining
+        # Strict mode refuses a date that an author's own validator has passed on as text.
+        if all(place.has_right_type for place in self._places(sent, failure)):
+            try:
+                return self._validate(to_json(sent), strict=False)
+            except ValidationError as remaining:
+                failure = remaining
+        raise invalid_arguments(sent, self.schema, failure.errors(include_url=False))
+
+    def _places(self, sent: dict[str, Any], failure: ValidationError) -> list[Place]:
+        places = (
+            locate(sent, self.schema, error["loc"])
+            for error in failure.errors(include_url=False, include_input=False, include_context=False)
+            if error["type"] not in ("missing", *UNKNOWN_FIELD)
+        )
+        return list({place.path: place for place in places if place.path}.values())
+
+
+def _field(parameter: Parameter) -> Any:
+    annotation, default = parameter.annotation, parameter.default
+    # Plain text in `Annotated` is the shortest way to describe a parameter.
+    if get_origin(annotation) is Annotated:
+        notes = [note for note in annotation.__metadata__ if isinstance(note, str)]
+        annotation = Annotated[annotation, Field(description=notes[-1])] if notes else annotation
+    if isinstance(default, FieldInfo):
+        annotation = Annotated[annotation, default]
+    elif default is not Parameter.empty:
+        annotation = Annotated[annotation, Field(default=default)]
+    elif _accepts_none(annotation):
+        annotation = Annotated[annotation, Field(default=None)]
+    return annotation
+
+
+def _accepts_none(annotation: Any) -> bool:
+    if get_origin(annotation) is Annotated:
+        return _accepts_none(annotation.__origin__)
+    return get_origin(annotation) in (Union, UnionType) and NoneType in get_args(annotation)

@@ -1,0 +1,55 @@
+"""Turns validation errors into a refusal from which a model can correct its call."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic_core import ErrorDetails, to_json
+
+from onceward.contract.outcomes import Rejected
+from onceward.contract.repair import Place, locate
+from onceward.contract.schemas import Schema, options
+from onceward.contract.wording import did_you_mean, shorten
+
+UNKNOWN_FIELD = ("extra_forbidden", "unexpected_keyword_argument")
+_MOST_SHOWN = 5
+_EXAMPLES = {
+    "date": "2027-03-15",
+    "date-time": "2027-03-15T09:30:00+01:00",
+    "time": "09:30:00",
+    "duration": "PT90M",
+}
+
+
+def invalid_arguments(arguments: dict[str, Any], schema: Schema, errors: Sequence[ErrorDetails]) -> Rejected:
+    problems: dict[str, str] = {}
+    for error in errors:
+        place = locate(arguments, schema, error["loc"])
+        path, problem = _describe(place, error)
+        problems.setdefault(path, problem)
+        if len(problems) > _MOST_SHOWN:
+            problems[path] = "There are more problems."
+            break
+    required = schema.get("required", ())
+    fields = ", ".join(name if name in required else f"{name}?" for name in schema["properties"])
+    return Rejected(
+        "invalid_arguments",
+        " ".join(problems.values()),
+        f"Correct the arguments and call again. This tool takes: {fields or 'no arguments'}.",
+    )
+
+
+def _describe(place: Place, error: ErrorDetails) -> tuple[str, str]:
+    if error["type"] == "missing":
+        path = f"{place.path}.{error['loc'][-1]}".lstrip(".")
+        return path, f"'{path}' is required."
+    path = shorten(place.path)
+    if error["type"] in UNKNOWN_FIELD:
+        hint = did_you_mean(str(place.key), place.parent.get("properties", ()), likeness=0)
+        return path, f"There is no field '{path}'.{hint}"
+    sent = shorten(to_json(place.value).decode())
+    message = error["msg"].removeprefix("Value error, ").rstrip(".")
+    formats = (option.get("format", "") for option in options(place.schema))
+    example = next((f" For example: {_EXAMPLES[name]}." for name in formats if name in _EXAMPLES), "")
+    if error["type"] == "string_type" and isinstance(place.value, float | bool):
+        example = " Put it in quotes."
+    return path, f"'{path}': {message}, not {sent}.{example}"

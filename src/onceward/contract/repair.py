@@ -1,0 +1,119 @@
+"""Mends the values that real clients send in the wrong shape. Only a value that failed validation gets here."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import from_json
+
+from onceward.contract.schemas import Schema, json_types, options
+
+OMIT: Any = object()
+_BLANKS = ("", "null", "none")
+_JSON_TYPES: dict[type, set[str]] = {
+    bool: {"boolean"},
+    int: {"integer", "number"},
+    float: {"number"},
+    str: {"string"},
+    list: {"array"},
+    dict: {"object"},
+    type(None): {"null"},
+}
+
+
+@dataclass
+class Place:
+    """Where a value stands in the arguments, and what the schema says of it."""
+
+    container: Any
+    key: str | int
+    schema: Schema
+    parent: Schema
+    path: str
+
+    @property
+    def value(self) -> Any:
+        return self.container[self.key]
+
+    @property
+    def optional(self) -> bool:
+        return self.key in self.parent.get("properties", ()) and self.key not in self.parent.get("required", ())
+
+    @property
+    def has_right_type(self) -> bool:
+        return not (wanted := json_types(self.schema)) or bool(wanted & _JSON_TYPES[type(self.value)])
+
+
+def locate(arguments: dict[str, Any], schema: Schema, location: Sequence[str | int]) -> Place:
+    """Follow a validation error's location as far as the arguments go. It may also name union members."""
+    place = Place({"": arguments}, "", schema, {}, "")
+    for step in location:
+        value = place.value
+        if isinstance(value, dict) and step in value:
+            parent = _object_schema(place.schema, step)
+            child = parent.get("properties", {}).get(step, parent.get("additionalProperties"))
+            path = f"{place.path}.{step}".lstrip(".")
+        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
+            parent = next((option for option in options(place.schema) if option.get("type") == "array"), {})
+            by_position = parent.get("prefixItems", ())
+            child = by_position[step] if step < len(by_position) else parent.get("items")
+            path = f"{place.path}[{step}]"
+        else:
+            continue
+        place = Place(value, step, child if isinstance(child, dict) else {}, parent, path)
+    return place
+
+
+def _object_schema(schema: Schema, field: str | int) -> Schema:
+    objects = [option for option in options(schema) if "object" in json_types({"type": option.get("type", [])})]
+    return next((option for option in objects if field in option.get("properties", ())), (objects or [{}])[0])
+
+
+def repair(place: Place) -> str | None:
+    """Mend the value in place. Returns what was done, or None when its meaning is not certain."""
+    mended = _mend(place)
+    if mended is None:
+        return None
+    value, how = mended
+    if value is OMIT:
+        del place.container[place.key]
+    else:
+        place.container[place.key] = value
+    return f"{place.path}: {how}"
+
+
+def _mend(place: Place) -> tuple[Any, str] | None:
+    value, wanted = place.value, json_types(place.schema)
+    choices = [choice for option in options(place.schema) for choice in _choices(option)]
+    if value is None:
+        return (OMIT, "null, taken as omitted") if place.optional else None
+    if isinstance(value, str):
+        word = value.strip().casefold()
+        alike = [choice for choice in choices if isinstance(choice, str) and choice.casefold() == word]
+        if len(alike) == 1:
+            return None if alike[0] == value else (alike[0], f"read as '{alike[0]}'")
+        is_free_text = "string" in wanted and not choices and "format" not in place.schema
+        if place.optional and word in _BLANKS and not is_free_text:
+            return OMIT, f"{json.dumps(value)}, taken as omitted"
+        if "string" not in wanted:
+            return _parse(word if word in ("true", "false") else value, wanted)
+    # Not floats: by now 3.10 has become 3.1, and only the caller knows which was meant.
+    if type(value) is int and "string" in wanted and not place.has_right_type and "format" not in place.schema:
+        return str(value), "a number, taken as text"
+    if type(value) is float and value.is_integer() and "integer" in wanted and "number" not in wanted:
+        return int(value), "a whole number, taken as an integer"
+    return None
+
+
+def _choices(schema: Schema) -> list[Any]:
+    return [schema["const"]] if "const" in schema else list(schema.get("enum", ()))
+
+
+def _parse(text: str, wanted: set[str]) -> tuple[Any, str] | None:
+    with suppress(ValueError):
+        parsed = from_json(text, allow_inf_nan=False)
+        if _JSON_TYPES[type(parsed)] & wanted:
+            return parsed, "parsed from JSON in a string"
+    return None

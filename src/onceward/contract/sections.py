@@ -1,0 +1,49 @@
+"""Tables of the settings file that toolkits can declare or give defaults for."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, model_validator
+
+
+class Section(BaseModel):
+    """A table of the settings file. Its keys may be in any letter case, and an unknown one is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _normalise_keys(cls, table: Any) -> Any:
+        if not isinstance(table, dict):
+            return table
+        normalised = {str(key).lower().replace("-", "_"): value for key, value in table.items()}
+        if len(normalised) < len(table):
+            raise ValueError("a key is given twice, in two spellings")
+        return normalised
+
+
+class Tier(Section):
+    """What one tier may do. A name in `allow`, `deny` or `quotas` is a tool's or a whole toolkit's.
+
+    Attributes:
+        allow: Tools that this tier may call although their contract keeps them for other tiers.
+        deny: Tools that this tier may not call.
+        quotas: Calls a day, by tool, toolkit, or a quota name from a contract.
+        quota_per: Whether each subject has its own quotas, or all of one actor's subjects share them.
+        members: Actors who are in this tier unless `onceward tiers set` says otherwise.
+        values: Anything else that tools should know about the tier, read as `call.tier.values`.
+        upgrade: How to get more. A refusal passes it on.
+    """
+
+    allow: list[str] = []
+    deny: list[str] = []
+    quotas: dict[str, NonNegativeInt] = {}
+    quota_per: Literal["subject", "actor"] = "subject"
+    members: list[str] = []
+    values: dict[str, Any] = {}
+    upgrade: str = ""
+
+    def overridden_by(self, other: "Tier") -> "Tier":
+        changes = {name: getattr(other, name) for name in other.model_fields_set}
+        changes["quotas"] = self.quotas | other.quotas
+        changes["values"] = self.values | other.values
+        return self.model_copy(update=changes)

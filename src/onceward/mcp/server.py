@@ -1,0 +1,116 @@
+"""A catalog of tools as an MCP server, on the SDK's low-level `Server`."""
+
+import asyncio
+import base64
+import os
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, cast
+
+import mcp_types as types
+from mcp.server import Server, ServerRequestContext
+from pydantic_core import to_json
+
+from onceward._version import __version__
+from onceward.contract.outcomes import Attachment, Result
+from onceward.contract.tool import Tool
+from onceward.runtime.catalog import Catalog
+from onceward.runtime.runtime import Runtime
+
+Context = ServerRequestContext[Any, Any]
+
+_OF_RESULTS = (
+    "Every result has an `outcome`. Only `completed` means done. After `rejected` or `conflict` nothing "
+    "changed, and `suggestion` says what to do. Give each change a unique operation_id and send the same one "
+    "when you retry, so that it is applied once."
+)
+
+
+def build_server(runtime: Runtime, catalog: Catalog, *, via: str, actor_of: Callable[[Context], str]) -> Server[Any]:
+    async def list_tools(context: Context, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[describe(tool) for tool in catalog.values()])
+
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> Any:
+        progress = _Progress(context) if context.meta and "progress_token" in context.meta else None
+        result = await runtime.acall(
+            params.name,
+            params.arguments,
+            actor=actor_of(context),
+            via=via,
+            among=catalog,
+            on_progress=progress,
+        )
+        if progress:
+            await progress.delivered()
+        return _wire_form(result)
+
+    server: Server[Any] = Server(
+        "onceward",
+        version=__version__,
+        instructions=_instructions(catalog),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        get_tool_input_schema=lambda name: catalog[name].inputs.schema if name in catalog else None,
+    )
+    # The tracing middleware costs time on every message even when nothing collects its spans.
+    if not any(name.startswith("OTEL_") for name in os.environ):
+        server.middleware.clear()
+    return server
+
+
+def describe(tool: Tool) -> types.Tool:
+    return types.Tool(
+        name=tool.name,
+        description=tool.description,
+        input_schema=tool.inputs.schema,
+        output_schema=tool.outputs.schema,
+        annotations=types.ToolAnnotations(
+            read_only_hint=not tool.changes,
+            destructive_hint=tool.destructive,
+            idempotent_hint=tool.idempotent,
+        ),
+    )
+
+
+def _instructions(catalog: Catalog) -> str | None:
+    parts = [toolkit.instructions for toolkit in catalog.toolkits if toolkit.instructions]
+    if any(tool.changes for tool in catalog.values()):
+        parts.insert(0, _OF_RESULTS)
+    return "\n\n".join(parts) or None
+
+
+def _wire_form(result: Result) -> dict[str, Any]:
+    # A plain dict: the SDK validates it for the client's revision anyway, and a model would be dumped first.
+    text = {"type": "text", "text": to_json(result, inf_nan_mode="null").decode()}
+    return {
+        "resultType": "complete",
+        "content": [text, *map(_content_block, result.attachments)],
+        "structuredContent": result,
+        "isError": result.is_error,
+    }
+
+
+def _content_block(attachment: Attachment) -> dict[str, Any]:
+    data, mime_type = attachment.data, attachment.mime_type
+    if attachment.uri is None:
+        encoded = base64.b64encode(cast(bytes, data)).decode()
+        return {"type": mime_type.partition("/")[0], "data": encoded, "mimeType": mime_type}
+    body = {"text": data} if isinstance(data, str) else {"blob": base64.b64encode(data).decode()}
+    return {"type": "resource", "resource": {"uri": attachment.uri, "mimeType": mime_type, **body}}
+
+
+class _Progress:
+    """Carries a tool's progress from any thread to the client, ahead of the result."""
+
+    def __init__(self, context: Context) -> None:
+        self._session = context.session
+        self._loop = asyncio.get_running_loop()
+        self._sending: list[Future[None]] = []
+
+    def __call__(self, done: float, total: float | None, message: str | None) -> None:
+        self._sending = [sending for sending in self._sending if not sending.done()]
+        report = self._session.report_progress(done, total, message)
+        self._sending.append(asyncio.run_coroutine_threadsafe(report, self._loop))
+
+    async def delivered(self) -> None:
+        await asyncio.gather(*map(asyncio.wrap_future, self._sending), return_exceptions=True)

@@ -1,0 +1,78 @@
+"""The audit log. A change's row commits with the change; all other calls are written in batches."""
+
+import logging
+import threading
+import time
+from collections import deque
+
+from sqlalchemy import select
+
+from onceward.contract.outcomes import Result
+from onceward.contract.wording import shorten
+from onceward.runtime.request import Request
+from onceward.runtime.tables import audit
+from onceward.store.database import Database, Row, Transaction
+
+log = logging.getLogger("onceward")
+
+_BATCH_SECONDS = 0.5
+_MOST_WAITING = 100_000
+_LONGEST_TEXT = 1_000
+_INSERT = audit.insert().inline()
+
+
+class AuditLog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._waiting: deque[Row] = deque(maxlen=_MOST_WAITING)
+        self._flushing = threading.Lock()
+        self._closed = threading.Event()
+        threading.Thread(target=self._flush_until_closed, name="onceward-audit", daemon=True).start()
+
+    def write(self, transaction: Transaction, request: Request, result: Result) -> None:
+        transaction.execute(_INSERT, _entry(request, result))
+
+    def note(self, request: Request, result: Result) -> None:
+        self._waiting.append(_entry(request, result))
+
+    def flush(self) -> None:
+        with self._flushing:
+            batch = [self._waiting.popleft() for _ in range(len(self._waiting))]
+            if not batch:
+                return
+            try:
+                with self._database.transaction("audit") as transaction:
+                    transaction.execute(_INSERT, batch)
+            except Exception:
+                log.exception("Could not write %d audit rows. They will be tried again.", len(batch))
+                self._waiting.extendleft(reversed(batch))
+
+    def recent(self, *, limit: int, **equal_to: str | None) -> list[Row]:
+        """The newest rows whose columns have the given values."""
+        self.flush()
+        query = select(audit).filter_by(**{name: value for name, value in equal_to.items() if value})
+        return self._database.execute(query.order_by(audit.c.at.desc(), audit.c.seq.desc()).limit(limit))
+
+    def close(self) -> None:
+        self._closed.set()
+        self.flush()
+
+    def _flush_until_closed(self) -> None:
+        while not self._closed.wait(_BATCH_SECONDS):
+            self.flush()
+
+
+def _entry(request: Request, result: Result) -> Row:
+    tool, arguments = request.tool, request.arguments
+    return {
+        "at": request.at,
+        "actor": request.actor,
+        "via": request.via,
+        "tool": tool.name if tool else ascii(shorten(request.name))[1:-1],
+        "outcome": result["outcome"],
+        "reason": "replayed" if result.get("replayed") else result.get("reason"),
+        "operation_id": result.get("operation_id"),
+        "arguments": shorten(tool.inputs.to_json(arguments.values), _LONGEST_TEXT) if tool and arguments else None,
+        "repairs": shorten("; ".join(arguments.repairs), _LONGEST_TEXT) if arguments and arguments.repairs else None,
+        "milliseconds": (time.perf_counter() - request.started) * 1000,
+    }

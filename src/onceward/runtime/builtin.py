@@ -1,0 +1,32 @@
+"""The tools that come with any toolkit that needs them."""
+
+from typing import Annotated
+
+from onceward.contract.outcomes import Rejected, Result
+from onceward.contract.toolkit import Toolkit
+from onceward.contract.wording import shorten
+from onceward.runtime.call import Call
+from onceward.runtime.output import piece_of
+
+operations = Toolkit("operations")
+
+
+@operations.read(reads=["ledger"])
+def get_operation(
+    call: Call,
+    operation_id: Annotated[str, "The change's operation_id, or its job_id."],
+    cursor: Annotated[str | None, "Only for a result that was cut: the cursor that it gave."] = None,
+) -> Result:
+    """Find out what became of a change. Call this when a reply was lost, pending or uncertain."""
+    backend = call._backend
+    operation = backend.ledger.find(backend.database, call.actor, operation_id)
+    if operation is None:
+        raise Rejected(
+            "not_found",
+            f"No change of yours has the ID '{shorten(operation_id)}'. It has not been applied, "
+            "or it is more than 72 hours old.",
+            "If you lost the reply to a call, send that call again with the same operation_id.",
+            requested_id=operation_id[:200],
+        )
+    result = operation.result()
+    return piece_of(result, cursor, call._limits.output_bytes) if cursor else result

@@ -1,0 +1,59 @@
+"""The tools that one runtime serves."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from onceward.contract.errors import SetupError
+from onceward.contract.outcomes import Rejected
+from onceward.contract.tool import Tool
+from onceward.contract.toolkit import Toolkit
+from onceward.contract.wording import did_you_mean, shorten
+
+
+class Catalog(Mapping[str, Tool]):
+    def __init__(self, toolkits: Sequence[Toolkit], only: Collection[str] | None = None) -> None:
+        self._tools: dict[str, Tool] = {}
+        for toolkit in toolkits:
+            if any(other.name == toolkit.name and other is not toolkit for other in toolkits):
+                raise SetupError(f"Two toolkits are named '{toolkit.name}'. Rename one.")
+            for tool in toolkit.tools.values():
+                if only is None or tool.name in only:
+                    self._add(tool)
+        self.toolkits = list(dict.fromkeys(tool.toolkit for tool in self._tools.values()))
+        if any(tool.changes for tool in self._tools.values()):
+            from onceward.runtime.builtin import operations
+
+            self._add(operations.tools["get_operation"])
+        for name in only or ():
+            if name not in self._tools:
+                known = [name for toolkit in toolkits for name in toolkit.tools]
+                raise SetupError(f"There is no tool '{name}' to pick.{did_you_mean(name, known)}")
+
+    def __getitem__(self, name: str) -> Tool:
+        return self._tools[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tools)
+
+    def __len__(self) -> int:
+        return len(self._tools)
+
+    def of(self, toolkit: Toolkit) -> "Catalog":
+        """The tools of one toolkit, and the built-in ones that they need."""
+        return Catalog([toolkit], [name for name, tool in self._tools.items() if tool.toolkit is toolkit])
+
+    def find(self, name: str) -> Tool:
+        if tool := self._tools.get(name):
+            return tool
+        raise Rejected(
+            "unknown_tool",
+            f"There is no tool '{shorten(name)}'.{did_you_mean(name, self._tools)}",
+            f"Call one of: {shorten(', '.join(self._tools), 1000)}.",
+        )
+
+    def _add(self, tool: Tool) -> None:
+        other = self._tools.setdefault(tool.name, tool)
+        if other is not tool:
+            raise SetupError(
+                f"The toolkits '{other.toolkit.name}' and '{tool.toolkit.name}' both have a tool '{tool.name}'. "
+                "Rename one."
+            )

@@ -1,0 +1,82 @@
+"""What the settings and the contracts say of tiers: who may call what, and how often."""
+
+import logging
+from collections.abc import Iterable
+
+from onceward.contract.errors import SetupError
+from onceward.contract.sections import Tier
+from onceward.contract.tool import Tool
+from onceward.contract.toolkit import Toolkit
+from onceward.contract.wording import did_you_mean, nearest
+from onceward.runtime.actors import canonical_actor
+from onceward.runtime.settings import Settings
+
+log = logging.getLogger("onceward")
+
+
+class Policy:
+    def __init__(self, settings: Settings, tools: Iterable[Tool]) -> None:
+        tools = list(tools)
+        toolkits = dict.fromkeys(tool.toolkit for tool in tools)
+        self.default_tier = settings.default_tier
+        named = [name for toolkit in toolkits for name in toolkit.tiers]
+        named += [*settings.tiers, *(name for tool in tools for name in tool.tiers or ())]
+        if settings.tiers and self.default_tier not in named:
+            raise SetupError(
+                f"The default tier is '{self.default_tier}', but there is no [tiers.{self.default_tier}]. "
+                f"Add that table, or set default_tier.{did_you_mean(self.default_tier, named)}"
+            )
+        self.names = list(dict.fromkeys([self.default_tier, *named]))
+        self._tiers = {
+            (toolkit, name): toolkit.tiers.get(name, Tier()).overridden_by(settings.tiers.get(name, Tier()))
+            for toolkit in toolkits
+            for name in self.names
+        }
+        self._members = {
+            canonical_actor(actor): name for name, tier in settings.tiers.items() for actor in tier.members
+        }
+        self._metered = {tool for tool in tools if any(self.quotas(name, tool) for name in self.names)}
+        self._gated = {tool for tool in tools if tool.tiers is not None or self.allowed(tool) != self.names}
+        _warn_of_misspellings(settings, tools)
+
+    def tier(self, toolkit: Toolkit, name: str) -> Tier:
+        return self._tiers[toolkit, name]
+
+    def tier_of(self, actor: str, granted: str | None) -> str:
+        """A granted tier that has since been taken out of the settings counts for nothing."""
+        return granted if granted in self.names and granted else self._members.get(actor, self.default_tier)
+
+    def allowed(self, tool: Tool) -> list[str]:
+        return [name for name in self.names if self.may_call(name, tool)]
+
+    def may_call(self, name: str, tool: Tool) -> bool:
+        tier = self.tier(tool.toolkit, name)
+        for label in (tool.name, tool.toolkit.name):
+            if label in tier.deny or label in tier.allow:
+                return label not in tier.deny
+        return tool.tiers is None or name in tool.tiers
+
+    def quotas(self, name: str, tool: Tool) -> dict[str, int]:
+        """The daily quotas that one call of the tool counts against."""
+        quotas = self.tier(tool.toolkit, name).quotas
+        return {label: quotas[label] for label in _labels(tool) if label in quotas}
+
+    def is_metered(self, tool: Tool) -> bool:
+        return tool in self._metered
+
+    def is_restricted(self, tool: Tool) -> bool:
+        """Whether the caller's tier matters at all. When it does not, it is never looked up."""
+        return tool in self._gated or tool in self._metered
+
+
+def _labels(tool: Tool) -> list[str]:
+    return [tool.name, tool.toolkit.name, *([tool.quota] if tool.quota else [])]
+
+
+def _warn_of_misspellings(settings: Settings, tools: list[Tool]) -> None:
+    # A name that matches nothing here may be another server's tool, since servers share one settings file.
+    known = {label for tool in tools for label in _labels(tool)}
+    for name, tier in settings.tiers.items():
+        for label in {*tier.allow, *tier.deny, *tier.quotas} - known:
+            if match := nearest(label, known, likeness=0.85):
+                log.warning("[tiers.%s] names '%s', which is not served here. Is it '%s'?", name, label, match)

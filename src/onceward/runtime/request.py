@@ -1,0 +1,24 @@
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from onceward.contract.inputs import Arguments
+from onceward.contract.tool import Tool
+
+ProgressListener = Callable[[float, float | None, str | None], None]
+
+
+@dataclass(slots=True)
+class Request:
+    """One call on its way through the pipeline. Each step fills in what it learns."""
+
+    actor: str
+    name: str
+    via: str
+    at: float
+    started: float
+    on_progress: ProgressListener | None = None
+    tool: Tool | None = None
+    arguments: Arguments | None = None
+    audited: bool = False

@@ -1,0 +1,105 @@
+"""The settings file, and where data is kept."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
+
+from onceward.contract.errors import SetupError
+from onceward.contract.sections import Section, Tier
+from onceward.contract.wording import did_you_mean
+
+S = TypeVar("S", bound=Section)
+Location = str | os.PathLike[str]
+
+
+class Limits(Section):
+    calls_per_minute: PositiveInt = 6_000
+    request_bytes: PositiveInt = 1_000_000
+    nesting_depth: int = Field(default=32, ge=2, le=100)
+    call_seconds: PositiveFloat = 30
+    output_bytes: int = Field(default=64_000, ge=2_000)
+    attachment_bytes: PositiveInt = 4_000_000
+
+    @property
+    def message_bytes(self) -> int:
+        """The most that a transport reads: arguments at their limit, escaped to ASCII, and an envelope."""
+        return 3 * self.request_bytes + 65_536
+
+
+class Http(Section):
+    allowed_hosts: list[str] = Field(default_factory=list)
+    allowed_origins: list[str] = Field(default_factory=list)
+
+
+class Settings(Section):
+    limits: Limits = Field(default_factory=Limits)
+    http: Http = Field(default_factory=Http)
+    default_tier: str = "free"
+    tiers: dict[str, Tier] = Field(default_factory=dict)
+    toolkits: dict[str, dict[str, Any]] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Home:
+    """The data folder, the database and the settings that one runtime uses."""
+
+    data: Path
+    database_url: str
+    settings: Settings
+    settings_file: Path | None
+
+    @classmethod
+    def find(cls, data: Location | None, db: str | None, config: Location | Mapping[str, Any] | None) -> "Home":
+        folder = Path(data or os.environ.get("ONCEWARD_DATA") or _default_folder()).expanduser().resolve()
+        url = db or os.environ.get("ONCEWARD_DB") or f"sqlite:///{folder / 'onceward.db'}"
+        if isinstance(config, Mapping):
+            return cls(folder, url, parse_section(Settings, dict(config)), None)
+        named = config or os.environ.get("ONCEWARD_CONFIG")
+        file = Path(named).expanduser().resolve() if named else folder / "config.toml"
+        if not named and not file.exists():
+            return cls(folder, url, Settings(), None)
+        return cls(folder, url, parse_section(Settings, _read_toml(file), source=str(file)), file)
+
+
+def parse_section(model: type[S], table: dict[str, Any], *, source: str = "Settings", under: str = "") -> S:
+    try:
+        return model.model_validate(table)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+    key = ".".join(str(step) for step in (under, *error["loc"]) if step != "")
+    if error["type"] == "extra_forbidden":
+        hint = did_you_mean(str(error["loc"][-1]), _keys(model))
+        raise SetupError(f"{source}: there is no setting '{key}'.{hint}")
+    raise SetupError(f"{source}: {key or 'at the top'}: {error['msg'].removeprefix('Value error, ')}.")
+
+
+def _keys(annotation: Any) -> set[str]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        fields = annotation.model_fields
+        return set(fields).union(*(_keys(field.annotation) for field in fields.values()))
+    return set[str]().union(*(_keys(member) for member in get_args(annotation)))
+
+
+def _read_toml(file: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        content = file.read_bytes()
+        return tomllib.loads(content.decode(json.detect_encoding(content)))
+    except OSError as error:
+        raise SetupError(f"Cannot read the settings file {file}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise SetupError(f"{file} is not UTF-8 text, as TOML must be. Save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(f"{file} is not valid TOML: {error}.") from None
+
+
+def _default_folder() -> str:
+    from platformdirs import user_data_dir
+
+    return user_data_dir("onceward", appauthor=False)

@@ -1,0 +1,86 @@
+"""Finds toolkits by a shipped toolkit's name, a `.py` file or a module."""
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from types import ModuleType
+
+from onceward.contract.errors import SetupError
+from onceward.contract.toolkit import Toolkit
+from onceward.contract.wording import did_you_mean
+
+# Each shipped toolkit, and the modules that its extra of the same name installs.
+SHIPPED: dict[str, tuple[str, ...]] = {"tasks": ()}
+
+
+def installed() -> list[str]:
+    return [name for name, needs in SHIPPED.items() if all(map(importlib.util.find_spec, needs))]
+
+
+def load_toolkits(sources: Iterable[Toolkit | str]) -> list[Toolkit]:
+    found: list[Toolkit] = []
+    for source in sources:
+        if isinstance(source, Toolkit):
+            found.append(source)
+            continue
+        toolkits = [value for value in vars(_load(source)).values() if isinstance(value, Toolkit)]
+        if not toolkits:
+            raise SetupError(f'{source} defines no toolkit. Start one with: kit = Toolkit("name")')
+        found += toolkits
+    return list(dict.fromkeys(found))
+
+
+def is_file(source: str) -> bool:
+    return source.lower().endswith(".py") or Path(source).name != source
+
+
+def _load(source: str) -> ModuleType:
+    if source in SHIPPED:
+        if source not in installed():
+            raise SetupError(f"The {source} toolkit needs the '{source}' extra: pip install '.[{source}]'")
+        return importlib.import_module(f"onceward.toolkits.{source}")
+    return _load_file(Path(source).expanduser().resolve()) if is_file(source) else _load_module(source)
+
+
+def _load_module(name: str) -> ModuleType:
+    _make_importable(Path.cwd())
+    try:
+        if all(part.isidentifier() for part in name.split(".")):
+            return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        if not f"{name}.".startswith(f"{error.name}."):
+            raise
+    raise SetupError(
+        f"'{name}' is not a shipped toolkit ({', '.join(SHIPPED)}), a .py file or a module."
+        + did_you_mean(name, SHIPPED, likeness=0.7)
+    )
+
+
+def _load_file(path: Path) -> ModuleType:
+    if not path.is_file():
+        raise SetupError(f"There is no file {path}.")
+    _make_importable(path.parent)
+    # Its own name lets its neighbours import it, but a file named calendar.py must not replace that module.
+    claimed = path.stem in sys.modules and getattr(sys.modules[path.stem], "__file__", None) != str(path)
+    is_free = path.stem.isidentifier() and not claimed and path.stem not in sys.stdlib_module_names
+    name = path.stem if is_free else f"onceward_source_{abs(hash(path))}"
+    if name in sys.modules:
+        return sys.modules[name]
+    spec = importlib.util.spec_from_file_location(name, path)
+    if spec is None or spec.loader is None:
+        raise SetupError(f"{path} is not a .py file.")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
+    return module
+
+
+def _make_importable(folder: Path) -> None:
+    # Last, so that a neighbour cannot hide a library that Onceward has yet to import.
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))

@@ -1,0 +1,95 @@
+"""The runtime's own tables. Times are seconds since 1970."""
+
+from sqlalchemy import JSON, Column, Double, Index, Integer, MetaData, Table, Text
+
+from onceward.store.migrations import Layout
+from onceward.store.types import Counter
+
+metadata = MetaData()
+
+operations = Table(
+    "onceward_operations",
+    metadata,
+    Column("seq", Counter, primary_key=True),
+    Column("job_id", Text, nullable=False, unique=True),
+    Column("actor", Text, nullable=False),
+    Column("operation_id", Text, nullable=False),
+    Column("tool", Text, nullable=False),
+    Column("fingerprint", Text, nullable=False),
+    Column("arguments", Text, nullable=False),
+    Column("outcome", Text, nullable=False),
+    Column("fields", JSON, nullable=False),
+    Column("wrote", JSON, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("updated_at", Double, nullable=False),
+    Index("onceward_operations_by_fingerprint", "fingerprint", "seq"),
+    Index("onceward_operations_by_actor", "actor", "seq"),
+)
+
+# One operation can have several IDs: an equal call that finds it unfinished adds its own.
+operation_ids = Table(
+    "onceward_operation_ids",
+    metadata,
+    Column("actor", Text, primary_key=True),
+    Column("operation_id", Text, primary_key=True),
+    Column("job_id", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Which of an actor's operations last changed each thing.
+last_writes = Table(
+    "onceward_last_writes",
+    metadata,
+    Column("actor", Text, primary_key=True),
+    Column("resource", Text, primary_key=True),
+    Column("job_id", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+audit = Table(
+    "onceward_audit",
+    metadata,
+    Column("seq", Counter, primary_key=True),
+    Column("at", Double, nullable=False, index=True),
+    Column("actor", Text, nullable=False),
+    Column("via", Text, nullable=False),
+    Column("tool", Text, nullable=False),
+    Column("outcome", Text, nullable=False),
+    Column("reason", Text),
+    Column("operation_id", Text),
+    Column("arguments", Text),
+    Column("repairs", Text),
+    Column("milliseconds", Double, nullable=False),
+)
+
+# `scope` is empty for an actor, and the toolkit's name for a subject of its own.
+tier_grants = Table(
+    "onceward_tier_grants",
+    metadata,
+    Column("scope", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),
+    Column("tier", Text, nullable=False),
+)
+
+quota_use = Table(
+    "onceward_quota_use",
+    metadata,
+    Column("scope", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),
+    Column("quota", Text, primary_key=True),
+    Column("day", Integer, primary_key=True),
+    Column("used", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+tokens = Table(
+    "onceward_tokens",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("hash", Text, nullable=False, unique=True),
+    Column("actor", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("revoked_at", Double),
+)
+
+layout = Layout("onceward", metadata, migrations=[])

@@ -1,0 +1,113 @@
+"""Finds a caller's tier, and counts calls against its daily quotas."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from onceward.contract.errors import SetupError
+from onceward.contract.outcomes import Rejected
+from onceward.contract.sections import Tier
+from onceward.contract.tool import Tool
+from onceward.contract.toolkit import Toolkit
+from onceward.runtime.operations import iso_time
+from onceward.runtime.policy import Policy
+from onceward.runtime.tables import quota_use, tier_grants
+from onceward.store.database import Database, Executor, Row, Transaction
+
+_DAY_SECONDS = 86_400
+_GRANTED = select(tier_grants.c.tier).filter_by(scope=bindparam("scope"), subject=bindparam("subject"))
+_USED = select(quota_use.c.used).filter_by(**{key.name: bindparam(key.name) for key in quota_use.primary_key})
+
+
+@dataclass
+class Standing:
+    """One caller's tier in one toolkit, and what this call has counted against its quotas."""
+
+    name: str
+    tier: Tier
+    scope: str
+    subject: str
+    charges: list[Row] = field(default_factory=list)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.tier.values
+
+    @property
+    def upgrade(self) -> str:
+        return self.tier.upgrade or "The operator can change your tier with `onceward tiers set`."
+
+
+class Tiers:
+    def __init__(self, database: Database, policy: Policy, clock: Callable[[], float]) -> None:
+        self._database = database
+        self._policy = policy
+        self._clock = clock
+        self._grant = database.upsert(tier_grants)
+        self._count = database.upsert(quota_use, used=quota_use.c.used + bindparam("used")).returning(quota_use.c.used)
+
+    def standing(self, executor: Executor, toolkit: Toolkit, actor: str, subject: str | None) -> Standing:
+        holder = ("", actor) if subject is None else (toolkit.name, subject)
+        rows = executor.execute(_GRANTED, {"scope": holder[0], "subject": holder[1]})
+        name = self._policy.tier_of(actor, rows[0]["tier"] if rows else None)
+        tier = self._policy.tier(toolkit, name)
+        return Standing(name, tier, *(("", actor) if tier.quota_per == "actor" else holder))
+
+    def grant(self, transaction: Transaction, scope: str, subject: str, tier: str) -> None:
+        if tier not in self._policy.names:
+            raise SetupError(f"There is no tier '{tier}'. The tiers are: {', '.join(self._policy.names)}.")
+        transaction.execute(self._grant, {"scope": scope, "subject": subject, "tier": tier})
+
+    def grants(self) -> list[Row]:
+        return self._database.execute(select(tier_grants).order_by(*tier_grants.primary_key))
+
+    def check_access(self, standing: Standing, tool: Tool) -> None:
+        if not self._policy.may_call(standing.name, tool):
+            allowed = self._policy.allowed(tool)
+            others = f" It is open to: {', '.join(allowed)}." if allowed else ""
+            raise Rejected(
+                "tier_required",
+                f"The '{standing.name}' tier cannot call {tool.name}.{others}",
+                f"Do not retry; tell the user. {standing.upgrade}",
+                current_tier=standing.name,
+                allowed_tiers=allowed,
+            )
+
+    def charge_call(self, transaction: Transaction, standing: Standing, tool: Tool) -> None:
+        for quota in self._policy.quotas(standing.name, tool):
+            self.charge(transaction, standing, quota, 1)
+
+    def charge(self, transaction: Transaction, standing: Standing, quota: str, amount: int) -> None:
+        limit = standing.tier.quotas.get(quota)
+        if limit is None:
+            return
+        charge = self._key(standing, quota) | {"used": amount}
+        if transaction.execute(self._count, charge)[0]["used"] > limit:
+            transaction.execute(self._count, charge | {"used": -amount})
+            resets_at = iso_time((charge["day"] + 1) * _DAY_SECONDS)
+            raise Rejected(
+                "quota_exceeded",
+                f"The '{standing.name}' tier has a daily quota of {limit} for {quota}, and it is used up. "
+                f"It resets at {resets_at}.",
+                f"Do not retry before then; tell the user. {standing.upgrade}",
+                current_tier=standing.name,
+                resets_at=resets_at,
+            )
+        standing.charges.append(charge)
+
+    def refund(self, transaction: Transaction, charges: list[Row]) -> None:
+        for charge in charges:
+            transaction.execute(self._count, charge | {"used": -charge["used"]})
+
+    def remaining(self, executor: Executor, standing: Standing, quota: str) -> int | None:
+        limit = standing.tier.quotas.get(quota)
+        if limit is None:
+            return None
+        used: int = sum(row["used"] for row in executor.execute(_USED, self._key(standing, quota)))
+        return max(0, limit - used)
+
+    def _key(self, standing: Standing, quota: str) -> Row:
+        day = int(self._clock() // _DAY_SECONDS)
+        return {"scope": standing.scope, "subject": standing.subject, "quota": quota, "day": day}

@@ -1,0 +1,156 @@
+"""Reads, and transactions that another thread can roll back when a call runs out of time."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Protocol, Self
+from weakref import WeakValueDictionary
+
+from sqlalchemy import Connection, CursorResult, Executable, Table
+from sqlalchemy.exc import DBAPIError
+
+from onceward.store.engines import Engines, engines_for
+from onceward.store.errors import Aborted, CommitUnknown
+
+Row = dict[str, Any]
+Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
+
+
+class Executor(Protocol):
+    def execute(self, statement: Executable, parameters: Parameters = None) -> list[Row]: ...
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self._engines = engines_for(url)
+        self._queues: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._queues_guard = threading.Lock()
+
+    def execute(self, statement: Executable, parameters: Parameters = None) -> list[Row]:
+        """Run one statement on a connection that cannot change anything."""
+        with self._engines.reader.connect() as connection:
+            return _rows(connection.execute(statement, parameters))
+
+    def transaction(self, lock: str) -> Transaction:
+        """Use as `with`. Transactions under the same `lock` run one at a time, across all servers."""
+        # Writers queue in the process, so that they neither spin on SQLite nor hold a connection each.
+        with self._queues_guard:
+            queue = self._queues.setdefault("" if self._engines.one_writer_at_a_time else lock, threading.Lock())
+        return Transaction(self._engines, queue, lock)
+
+    def upsert(self, table: Table, **changes: Any) -> Any:
+        """An INSERT that, when the primary key exists, overwrites the row or makes just `changes` to it."""
+        insert = self._engines.insert(table)
+        others = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
+        return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes or others)
+
+    def close(self) -> None:
+        self._engines.reader.dispose()
+        self._engines.writer.dispose()
+
+
+class Transaction:
+    """Commits at the end of its `with` block, unless that raises or `abort` came first."""
+
+    connection: Connection
+
+    def __init__(self, engines: Engines, queue: threading.Lock, lock: str) -> None:
+        self._engines = engines
+        self._queue = queue
+        self._lock = lock
+        self._in_use = threading.Lock()
+        self._fate_guard = threading.Lock()
+        self._fate: str | None = None
+        self._open = False
+        self._broken = False
+
+    def __enter__(self) -> Self:
+        self._queue.acquire()
+        try:
+            self.connection = self._engines.writer.connect()
+        except BaseException:
+            self._queue.release()
+            raise
+        try:
+            with self._in_use:
+                self._driver_connection = self.connection.connection.driver_connection
+                self._open = True
+                self._check_alive()
+                self._engines.begin(self.connection, self._lock)
+        except BaseException:
+            self._release()
+            raise
+        return self
+
+    def execute(self, statement: Executable, parameters: Parameters = None) -> list[Row]:
+        with self._in_use:
+            self._check_alive()
+            if self._broken:
+                raise RuntimeError("An earlier statement failed, so this transaction cannot go on.")
+            # After a failure PostgreSQL refuses the rest, and SQLite may run it outside any transaction.
+            self._broken = True
+            rows = _rows(self.connection.execute(statement, parameters))
+            self._broken = False
+            return rows
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            if self._decide("roll back" if failure else "commit") == "commit":
+                self._commit()
+            elif failure is None:
+                raise Aborted
+        finally:
+            self._release()
+
+    def abort(self) -> bool:
+        """Roll back and let other writers in, from any thread. False when it is already ending by itself."""
+        with self._fate_guard:
+            if self._fate is None:
+                self._fate = "abort"
+                if self._open:
+                    with suppress(Exception):
+                        self._engines.interrupt(self._driver_connection)
+            if self._fate != "abort":
+                return False
+        self._release()
+        return True
+
+    @property
+    def was_aborted(self) -> bool:
+        return self._fate == "abort"
+
+    def _decide(self, fate: str) -> str:
+        with self._fate_guard:
+            self._fate = self._fate or fate
+            return self._fate
+
+    def _check_alive(self) -> None:
+        if self._fate is not None:
+            raise Aborted
+
+    def _commit(self) -> None:
+        try:
+            self.connection.commit()
+        except DBAPIError as error:
+            if error.connection_invalidated:
+                raise CommitUnknown from error
+            raise
+
+    def _release(self) -> None:
+        with self._in_use, self._fate_guard:
+            if not self._open:
+                return
+            self._open = False
+            try:
+                self.connection.close()
+            finally:
+                self._queue.release()
+
+
+def _rows(result: CursorResult[Any]) -> list[Row]:
+    if not result.returns_rows:
+        return []
+    names = [str.__str__(name) for name in result.keys()]  # noqa: SIM118
+    return [dict(zip(names, row, strict=True)) for row in result.all()]

@@ -1,0 +1,10 @@
+class StoreError(Exception):
+    """The database cannot be opened or used. The message says what to change."""
+
+
+class Aborted(BaseException):
+    """The transaction was rolled back from outside. A tool's `except Exception` must not swallow this."""
+
+
+class CommitUnknown(Exception):
+    """The database did not answer a commit, which it may or may not have made."""
