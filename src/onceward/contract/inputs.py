@@ -8,12 +8,13 @@ from typing import Annotated, Any, Literal, NotRequired, Union, cast, get_args, 
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
 from pydantic.fields import FieldInfo
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 from typing_extensions import TypedDict
 
-from onceward.contract.problems import UNKNOWN_FIELD, invalid_arguments
+from onceward.contract.problems import TIME_FORMATS, UNKNOWN_FIELD, invalid_arguments, refuse_numbers_as_times
 from onceward.contract.repair import Place, locate, repair
 from onceward.contract.schemas import Schema, descendants, input_schema
+from onceward.contract.wording import shorten
 
 OperationId = Annotated[
     str,
@@ -21,14 +22,16 @@ OperationId = Annotated[
 ]
 # Each round can open one more level of JSON inside a string.
 _REPAIR_ROUNDS = 4
+_LONGEST_SHOWN = 1_000
 
 
 @dataclass(slots=True)
 class Arguments:
-    """Validated arguments with their defaults filled in."""
+    """Validated arguments with their defaults filled in, the JSON that gives them, and its start without secrets."""
 
     values: dict[str, Any]
-    sent: dict[str, Any]
+    encoded: bytes
+    shown: str
     repairs: list[str]
     operation_id: str | None
 
@@ -52,21 +55,23 @@ class Inputs:
         wants_extra = any(
             "properties" in node and node.get("additionalProperties") for node in descendants(self.schema)
         )
+        self._has_times = any(node.get("format") in TIME_FORMATS for node in descendants(self.schema))
         self._extra: Literal["forbid"] | None = None if wants_extra else "forbid"
 
-    def check(self, sent: dict[str, Any], encoded: bytes) -> Arguments:
-        """Validate `sent`, of which `encoded` is the JSON. Repairs are made in place."""
+    def check(self, encoded: bytes) -> Arguments:
+        """Validate a JSON object, and repair it where its meaning is certain."""
         repairs: list[str] = []
         try:
             values = self._validate(encoded)
         except ValidationError as failure:
+            sent = from_json(encoded)
             values = self._repair(sent, failure, repairs)
+            encoded = to_json(sent)
+        if self._has_times:
+            refuse_numbers_as_times(encoded, self.schema)
         operation_id = values.pop("operation_id", None) if self._takes_operation_id else None
-        return Arguments(values, sent, repairs, operation_id or None)
-
-    def to_json(self, values: dict[str, Any]) -> str:
-        """The arguments for people to read, with secrets masked."""
-        return self._adapter.dump_json(values, warnings=False).decode()
+        shown = self._adapter.dump_json(values, warnings=False)[: 4 * _LONGEST_SHOWN + 4].decode(errors="ignore")
+        return Arguments(values, encoded, shorten(shown, _LONGEST_SHOWN), repairs, operation_id or None)
 
     def to_python(self, values: dict[str, Any]) -> dict[str, Any]:
         return cast(dict[str, Any], self._adapter.dump_python(values, warnings=False))

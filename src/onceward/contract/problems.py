@@ -1,9 +1,10 @@
 """Turns validation errors into a refusal from which a model can correct its call."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pydantic_core import ErrorDetails, to_json
+from pydantic_core import ErrorDetails, from_json, to_json
 
 from onceward.contract.outcomes import Rejected
 from onceward.contract.repair import Place, locate
@@ -11,6 +12,9 @@ from onceward.contract.schemas import Schema, options
 from onceward.contract.wording import did_you_mean, shorten
 
 UNKNOWN_FIELD = ("extra_forbidden", "unexpected_keyword_argument")
+TIME_FORMATS = ("date", "date-time")
+_NUMBER = re.compile(r"[-+]?[\d.]+([eE][-+]?\d+)?")
+_NUMBER_IN_QUOTES = re.compile(f'"{_NUMBER.pattern}"'.encode())
 _MOST_SHOWN = 5
 _EXAMPLES = {
     "date": "2027-03-15",
@@ -36,6 +40,25 @@ def invalid_arguments(arguments: dict[str, Any], schema: Schema, errors: Sequenc
         " ".join(problems.values()),
         f"Correct the arguments and call again. This tool takes: {fields or 'no arguments'}.",
     )
+
+
+def refuse_numbers_as_times(encoded: bytes, schema: Schema) -> None:
+    """Pydantic reads "2027" as that many seconds after 1970, which no caller means."""
+    if not _NUMBER_IN_QUOTES.search(encoded):
+        return
+    arguments = from_json(encoded)
+    for location, text in _texts(arguments, ()):
+        if _NUMBER.fullmatch(text) and locate(arguments, schema, location).schema.get("format") in TIME_FORMATS:
+            error = ErrorDetails(type="date_parsing", loc=location, msg="Input should be a date", input=text)
+            raise invalid_arguments(arguments, schema, [error])
+
+
+def _texts(value: Any, location: tuple[str | int, ...]) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    if isinstance(value, str):
+        yield location, value
+    elif isinstance(value, dict | list):
+        for step, child in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _texts(child, (*location, step))
 
 
 def _describe(place: Place, error: ErrorDetails) -> tuple[str, str]:

@@ -14,10 +14,11 @@ from starlette.types import Message, Receive, Scope, Send
 
 from onceward.mcp.oversize import oversize_reply
 from onceward.mcp.server import Context, build_server
+from onceward.mcp.shortcut import Shortcut
 from onceward.runtime.catalog import Catalog
 from onceward.runtime.runtime import Runtime
 
-_MODERN = {(b"mcp-protocol-version", version.encode()) for version in MODERN_PROTOCOL_VERSIONS}
+_MODERN = {version.encode() for version in MODERN_PROTOCOL_VERSIONS}
 
 
 def user_named(actor: str) -> AuthenticatedUser:
@@ -36,6 +37,7 @@ class Endpoint:
         size = self._limits.message_bytes
         self._streaming = StreamableHTTPSessionManager(server, max_request_body_size=size)
         self._plain = StreamableHTTPSessionManager(server, max_request_body_size=size, json_response=True)
+        self._shortcut = Shortcut(server, catalog)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -55,9 +57,14 @@ class Endpoint:
         async def replay() -> Message:
             return unread.pop() if unread else await receive()
 
-        # A stream is slower, and only progress and the older revisions' dialogs need one.
-        is_plain = b"progressToken" not in body and not _MODERN.isdisjoint(scope["headers"])
-        await (self._plain if is_plain else self._streaming).handle_request(scope, replay, send)
+        headers = dict(scope["headers"])
+        if headers.get(b"mcp-protocol-version") in _MODERN:
+            # A stream is slower, and in this revision only progress needs one.
+            await (self._streaming if b"progressToken" in body else self._plain).handle_request(scope, replay, send)
+        elif reply := await self._shortcut.answer(scope, headers, body):
+            await reply(scope, receive, send)
+        else:
+            await self._streaming.handle_request(scope, replay, self._shortcut.watching(scope, headers, send))
 
     async def _read(self, scope: Scope, receive: Receive) -> bytes | None:
         body = bytearray()

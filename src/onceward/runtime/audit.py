@@ -72,7 +72,7 @@ def _entry(request: Request, result: Result) -> Row:
         "outcome": result["outcome"],
         "reason": "replayed" if result.get("replayed") else result.get("reason"),
         "operation_id": result.get("operation_id"),
-        "arguments": shorten(tool.inputs.to_json(arguments.values), _LONGEST_TEXT) if tool and arguments else None,
+        "arguments": arguments.shown if arguments else None,
         "repairs": shorten("; ".join(arguments.repairs), _LONGEST_TEXT) if arguments and arguments.repairs else None,
         "milliseconds": (time.perf_counter() - request.started) * 1000,
     }

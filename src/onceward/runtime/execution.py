@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from onceward.contract.ids import new_id
 from onceward.contract.outcomes import Rejected, Result
-from onceward.contract.wording import shorten
 from onceward.runtime.call import Call
 from onceward.runtime.fingerprints import fingerprint
 from onceward.runtime.operations import Operation
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _THREADS = 128
-_LONGEST_ARGUMENTS = 4_000
 
 
 class Execution:
@@ -117,7 +115,6 @@ class Execution:
             if self._policy.is_restricted(tool):
                 backend.tiers.check_access(call.tier, tool)
                 backend.tiers.charge_call(transaction, call.tier, tool)
-            shown_arguments = shorten(tool.inputs.to_json(arguments.values), _LONGEST_ARGUMENTS)
             fields = tool.outputs.result(run_tool())
             now = self._clock()
             operation = Operation(
@@ -126,7 +123,7 @@ class Execution:
                 operation_id=str(call.operation_id),
                 tool=tool.name,
                 fingerprint=identity,
-                arguments=shown_arguments,
+                arguments=arguments.shown,
                 outcome=fields.pop("outcome"),
                 fields=fields,
                 wrote=list(call._wrote),

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pydantic_core import PydanticSerializationError, from_json, to_json
+from pydantic_core import PydanticSerializationError, to_json
 
 from onceward.contract.outcomes import Rejected
 from onceward.runtime.settings import Limits
@@ -56,21 +56,21 @@ def too_large(what: str, limit: int) -> Rejected:
     )
 
 
-def admit_arguments(arguments: Any, limits: Limits) -> tuple[dict[str, Any], bytes]:
-    """A private copy of the arguments as plain JSON values, and their JSON."""
+def admit_arguments(arguments: Any, limits: Limits) -> bytes:
+    """The arguments as JSON."""
     if not isinstance(arguments, Mapping):
         raise _invalid("The arguments must be a JSON object, with a name for each.")
-    check_values(arguments, limits)
+    _check_values(arguments, limits)
     try:
         encoded = to_json(arguments if isinstance(arguments, dict) else dict(arguments))
     except PydanticSerializationError:
         raise _invalid("The arguments hold something that is not JSON, or text that is not valid Unicode.") from None
     if len(encoded) > limits.request_bytes:
         raise too_large("The arguments are", limits.request_bytes)
-    return from_json(encoded), encoded
+    return encoded
 
 
-def check_values(arguments: Mapping[str, Any], limits: Limits) -> None:
+def _check_values(arguments: Mapping[str, Any], limits: Limits) -> None:
     """Refuse deep nesting, and the values that a database cannot store."""
     level: list[Any] = [arguments]
     for _ in range(limits.nesting_depth + 1):

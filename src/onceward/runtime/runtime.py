@@ -10,6 +10,8 @@ import time
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Self
 
+from pydantic_core import from_json
+
 from onceward.contract.errors import SetupError
 from onceward.contract.ids import new_id
 from onceward.contract.outcomes import Refusal, Rejected, Result
@@ -19,7 +21,7 @@ from onceward.runtime.background import BackgroundLoop
 from onceward.runtime.call import Call
 from onceward.runtime.catalog import Catalog
 from onceward.runtime.execution import Execution
-from onceward.runtime.limits import RateLimit, admit_arguments, check_values
+from onceward.runtime.limits import RateLimit, admit_arguments
 from onceward.runtime.output import bound
 from onceward.runtime.policy import Policy
 from onceward.runtime.request import ProgressListener, Request
@@ -120,11 +122,11 @@ class Runtime:
     def _admit(self, request: Request, arguments: Any, catalog: Catalog, backend: Backend) -> Call:
         limits = self.settings.limits
         self._rate_limit.admit(request.actor)
-        sent, encoded = admit_arguments(arguments, limits)
+        encoded = admit_arguments(arguments, limits)
         tool = request.tool = catalog.find(request.name)
-        checked = tool.inputs.check(sent, encoded)
+        checked = tool.inputs.check(encoded)
         if checked.repairs:
-            check_values(sent, limits)
+            admit_arguments(from_json(checked.encoded), limits)
         request.arguments = checked
         return Call(request, tool, checked, backend, self._toolkit_settings.get(tool.toolkit), limits)
 

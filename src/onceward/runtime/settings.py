@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_args
+from urllib.parse import quote
 
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
 
@@ -56,7 +57,7 @@ class Home:
     @classmethod
     def find(cls, data: Location | None, db: str | None, config: Location | Mapping[str, Any] | None) -> "Home":
         folder = Path(data or os.environ.get("ONCEWARD_DATA") or _default_folder()).expanduser().resolve()
-        url = db or os.environ.get("ONCEWARD_DB") or f"sqlite:///{folder / 'onceward.db'}"
+        url = db or os.environ.get("ONCEWARD_DB") or f"sqlite:///{quote(folder.as_posix(), safe='/:')}/onceward.db"
         if isinstance(config, Mapping):
             return cls(folder, url, parse_section(Settings, dict(config)), None)
         named = config or os.environ.get("ONCEWARD_CONFIG")

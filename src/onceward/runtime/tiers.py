@@ -46,7 +46,7 @@ class Tiers:
         self._policy = policy
         self._clock = clock
         self._grant = database.upsert(tier_grants)
-        self._count = database.upsert(quota_use, used=quota_use.c.used + bindparam("used")).returning(quota_use.c.used)
+        self._count = database.upsert(quota_use, adding="used").returning(quota_use.c.used)
 
     def standing(self, executor: Executor, toolkit: Toolkit, actor: str, subject: str | None) -> Standing:
         holder = ("", actor) if subject is None else (toolkit.name, subject)

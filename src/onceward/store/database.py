@@ -40,11 +40,13 @@ class Database:
             queue = self._queues.setdefault("" if self._engines.one_writer_at_a_time else lock, threading.Lock())
         return Transaction(self._engines, queue, lock)
 
-    def upsert(self, table: Table, **changes: Any) -> Any:
-        """An INSERT that, when the primary key exists, overwrites the row or makes just `changes` to it."""
+    def upsert(self, table: Table, *, adding: str | None = None) -> Any:
+        """An INSERT that, when the primary key exists, overwrites the row or only adds to the column `adding`."""
         insert = self._engines.insert(table)
-        others = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
-        return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes or others)
+        changes = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
+        if adding:
+            changes = {adding: table.c[adding] + changes[adding]}
+        return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
 
     def close(self) -> None:
         self._engines.reader.dispose()

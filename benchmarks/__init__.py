@@ -1,0 +1,1 @@
+"""Onceward beside its peers. Run `scripts/benchmark`."""

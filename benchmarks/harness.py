@@ -1,0 +1,66 @@
+"""What every benchmark shares: interleaved rounds, inputs, Onceward's command, and the report's rows."""
+
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+SERVERS = Path(__file__).parent / "servers"
+ROUNDS = 5
+# The rate limit is on, but set where a benchmark does not reach it.
+SETTINGS = "[limits]\ncalls_per_minute = 100_000_000\n"
+
+
+def interleaved(contestants, rounds=ROUNDS):
+    """The median of each contestant's measure, taken in turns after one round to warm up."""
+    samples = {name: [] for name in contestants}
+    for _ in range(rounds + 1):
+        for name, measure in contestants.items():
+            samples[name].append(measure())
+    return {name: statistics.median(taken[1:]) for name, taken in samples.items()}
+
+
+def seconds_each(action, inputs):
+    started = time.perf_counter()
+    for each in inputs:
+        action(each)
+    return (time.perf_counter() - started) / len(inputs)
+
+
+def prose(length):
+    """Fresh text on every run, so that nothing can be tuned to it."""
+    words = ("".join(random.choices("etaoinshrdlué", k=random.randint(2, 9))) for _ in range(length // 3 + 1))
+    return " ".join(words)[:length].strip()
+
+
+@contextmanager
+def data_folder():
+    with tempfile.TemporaryDirectory(prefix="onceward-benchmark-") as folder:
+        Path(folder, "config.toml").write_text(SETTINGS)
+        yield folder
+
+
+def onceward(*words, data):
+    return [sys.executable, "-m", "onceward", *map(str, words), "--data", data]
+
+
+def peer(name, *words):
+    return [sys.executable, str(SERVERS / f"{name}.py"), *map(str, words)]
+
+
+def new_token(data):
+    return subprocess.check_output(onceward("tokens", "create", "ann", data=data), text=True).strip()
+
+
+def report(what, figures, ratio=None, *, at_most=None, at_least=None):
+    """Print one row of a Markdown table."""
+    shown = "; ".join(f"{name} {value:,.{0 if value >= 100 else 2}f}" for name, value in figures.items())
+    verdict = ""
+    if at_most or at_least:
+        met = ratio <= at_most if at_most else ratio >= at_least
+        verdict = f"{'≤' if at_most else '≥'} {at_most or at_least:g}: {'met' if met else 'MISSED'}"
+    print(f"| {what} | {shown} | {'' if ratio is None else f'{ratio:.2f}'} | {verdict} |", flush=True)

@@ -1,0 +1,205 @@
+import json
+import typing
+from dataclasses import dataclass
+from enum import Enum
+from typing import Annotated, Literal, NotRequired
+
+import jsonschema
+import pytest
+from pydantic import BaseModel, Field
+
+from onceward import Call, ContractError, Toolkit
+
+
+class Answer(BaseModel):
+    value: int
+
+
+class Tree(BaseModel):
+    children: list["Tree"] = []
+
+
+class Colour(Enum):
+    RED = "red"
+    BLUE = "blue"
+
+
+class Address(BaseModel):
+    title: str
+    colour: Colour | None = None
+
+
+@dataclass
+class WithReason:
+    reason: str
+
+
+def define(function, kind="read", **options):
+    kit = Toolkit("kit")
+    assert getattr(kit, kind)(**options)(function) is function
+    return next(iter(kit.tools.values()))
+
+
+def no_docstring(x: int) -> Answer: ...
+def untyped(x) -> Answer:
+    "Doc."
+
+
+def no_return(x: int):
+    "Doc."
+
+
+def bare_value(x: int) -> str:
+    "Doc."
+
+
+def starred(*x: int) -> Answer:
+    "Doc."
+
+
+def call_second(x: int, call: Call) -> Answer:
+    "Doc."
+
+
+def reserved_output() -> WithReason:
+    "Doc."
+
+
+def recursive_input(tree: Tree) -> Answer:
+    "Doc."
+
+
+def undefined_type(x: "Nowhere") -> Answer:  # noqa: F821
+    "Doc."
+
+
+def opaque_type(x: Toolkit) -> Answer:
+    "Doc."
+
+
+def own_operation_id(operation_id: str) -> Answer:
+    "Doc."
+
+
+def fine() -> Answer:
+    "Doc."
+
+
+def stale_docstring(x: int) -> Answer:
+    """Doc.
+
+    Args:
+        y: Gone.
+    """
+
+
+@pytest.mark.parametrize(
+    ("function", "options", "message"),
+    [
+        (no_docstring, {}, "needs a docstring"),
+        (untyped, {}, "'x' needs a type"),
+        (no_return, {}, "must return a pydantic model, a dataclass or a TypedDict"),
+        (bare_value, {}, "not str"),
+        (starred, {}, "plain named parameter"),
+        (call_second, {}, "'call' must be its first parameter"),
+        (reserved_output, {}, "field 'reason'"),
+        (recursive_input, {}, "Tree contains itself"),
+        (undefined_type, {}, "Nowhere"),
+        (opaque_type, {}, "Toolkit"),
+        (stale_docstring, {}, "describes 'y'"),
+        (own_operation_id, {"kind": "write"}, "already takes 'operation_id'"),
+        (fine, {"name": "has space"}, "a name is up to 64"),
+        (fine, {"writes": ["x"]}, "a read has no option 'writes'"),
+        (fine, {"tiers": "paid"}, "'tiers' takes a list"),
+    ],
+)
+def test_a_wrong_contract_fails_when_it_is_defined(function, options, message):
+    with pytest.raises(ContractError, match=f"^Tool '.*': .*{message}"):
+        define(function, **options)
+
+
+def test_two_tools_cannot_share_a_name():
+    kit = Toolkit("kit")
+    kit.read(fine)
+    with pytest.raises(ContractError, match="already has a tool"):
+        kit.write(fine)
+
+
+def test_descriptions_come_from_annotated_field_or_the_docstring():
+    def tool(call, a: Annotated[int, "Plain."], b: Annotated[int, Field(description="Field.")], c: int) -> Answer:
+        """First line
+        goes on.
+
+        Second paragraph.
+
+        Args:
+            a: Loses to the annotation.
+            c: From the
+                docstring.
+        """
+
+    defined = define(tool)
+    assert defined.description == "First line goes on.\n\nSecond paragraph."
+    described = {name: field["description"] for name, field in defined.inputs.schema["properties"].items()}
+    assert described == {"a": "Plain.", "b": "Field.", "c": "From the docstring."}
+
+
+def test_the_input_schema_has_no_ref_and_no_any_of():
+    def tool(to: Address, cc: list[Address] | None = None, size: Literal["s", "m"] | None = None) -> Answer:
+        """Doc."""
+
+    schema = define(tool, "write").inputs.schema
+    jsonschema.Draft202012Validator.check_schema(schema)
+    assert not any(word in json.dumps(schema) for word in ("$ref", "$defs", "anyOf", "null"))
+    assert schema["required"] == ["to"]
+    assert list(schema["properties"]) == ["to", "cc", "size", "operation_id"]
+    assert schema["properties"]["cc"]["items"]["properties"] == {
+        "title": {"type": "string"},
+        "colour": {"enum": ["red", "blue"], "type": "string"},
+    }
+
+
+def test_the_output_schema_is_flat_and_requires_only_the_outcome():
+    def tool() -> Address:
+        """Doc."""
+
+    schema = define(tool, "write").outputs.schema
+    assert schema["required"] == ["outcome"]
+    assert list(schema["properties"]) == ["outcome", "operation_id", "title", "colour"]
+    jsonschema.validate({"outcome": "completed", "title": "x", "colour": None}, schema)
+    jsonschema.validate({"outcome": "rejected", "reason": "not_found"}, schema)
+
+
+class Line(typing.TypedDict):
+    count: int
+    note: NotRequired[str]
+
+
+class Order(typing.TypedDict):
+    lines: list[Line] | None
+
+
+def test_the_standard_typed_dict_works_on_every_python(start_on_sqlite):
+    def total(order: Order) -> Order:
+        """Doc."""
+        return order
+
+    result = start_on_sqlite(define(total).toolkit).call("total", {"order": {"lines": [{"count": 2}]}})
+    assert result == {"outcome": "completed", "lines": [{"count": 2}]}
+
+
+def test_parameters_may_have_any_name(start_on_sqlite):
+    def tool(json: int, schema: int, model_config: int, _hidden: int, self: int = Field(5, gt=0)) -> Answer:
+        """Doc."""
+        return Answer(value=json + schema + model_config + _hidden + self)
+
+    arguments = {"json": 1, "schema": 2, "model_config": 3, "_hidden": 4}
+    assert start_on_sqlite(define(tool).toolkit).call("tool", arguments)["value"] == 15
+
+
+def test_a_tool_may_return_a_recursive_type(start_on_sqlite):
+    def tree() -> Tree:
+        """Doc."""
+        return Tree(children=[Tree()])
+
+    assert start_on_sqlite(define(tree).toolkit).call("tree")["children"] == [{"children": []}]

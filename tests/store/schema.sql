@@ -1,0 +1,18 @@
+-- onceward, after 0 migrations
+CREATE INDEX ix_onceward_audit_at ON onceward_audit (at);
+CREATE INDEX onceward_operations_by_actor ON onceward_operations (actor, seq);
+CREATE INDEX onceward_operations_by_fingerprint ON onceward_operations (fingerprint, seq);
+CREATE TABLE onceward_audit ( seq INTEGER NOT NULL, at DOUBLE NOT NULL, actor TEXT NOT NULL, via TEXT NOT NULL, tool TEXT NOT NULL, outcome TEXT NOT NULL, reason TEXT, operation_id TEXT, arguments TEXT, repairs TEXT, milliseconds DOUBLE NOT NULL, PRIMARY KEY (seq) );
+CREATE TABLE onceward_last_writes ( actor TEXT NOT NULL, resource TEXT NOT NULL, job_id TEXT NOT NULL, PRIMARY KEY (actor, resource) ) WITHOUT ROWID;
+CREATE TABLE onceward_operation_ids ( actor TEXT NOT NULL, operation_id TEXT NOT NULL, job_id TEXT NOT NULL, PRIMARY KEY (actor, operation_id) ) WITHOUT ROWID;
+CREATE TABLE onceward_operations ( seq INTEGER NOT NULL, job_id TEXT NOT NULL, actor TEXT NOT NULL, operation_id TEXT NOT NULL, tool TEXT NOT NULL, fingerprint TEXT NOT NULL, arguments TEXT NOT NULL, outcome TEXT NOT NULL, fields JSON NOT NULL, wrote JSON NOT NULL, created_at DOUBLE NOT NULL, updated_at DOUBLE NOT NULL, PRIMARY KEY (seq), UNIQUE (job_id) );
+CREATE TABLE onceward_quota_use ( scope TEXT NOT NULL, subject TEXT NOT NULL, quota TEXT NOT NULL, day INTEGER NOT NULL, used INTEGER NOT NULL, PRIMARY KEY (scope, subject, quota, day) ) WITHOUT ROWID;
+CREATE TABLE onceward_tier_grants ( scope TEXT NOT NULL, subject TEXT NOT NULL, tier TEXT NOT NULL, PRIMARY KEY (scope, subject) );
+CREATE TABLE onceward_tokens ( id TEXT NOT NULL, hash TEXT NOT NULL, actor TEXT NOT NULL, created_at DOUBLE NOT NULL, revoked_at DOUBLE, PRIMARY KEY (id), UNIQUE (hash) );
+-- tasks, after 0 migrations
+CREATE INDEX tasks_by_due ON tasks (owner, due, seq) WHERE due IS NOT NULL;
+CREATE INDEX tasks_by_owner ON tasks (owner, seq);
+CREATE INDEX tasks_by_status ON tasks (owner, status, seq);
+CREATE INDEX tasks_by_status_and_due ON tasks (owner, status, due, seq) WHERE due IS NOT NULL;
+CREATE TABLE tasks ( owner TEXT NOT NULL, version INTEGER NOT NULL, seq INTEGER NOT NULL, id TEXT NOT NULL, title TEXT NOT NULL, priority TEXT NOT NULL, status TEXT NOT NULL, due DATE, notes TEXT NOT NULL, tags JSON NOT NULL, created_at DATETIME NOT NULL, completed_at DATETIME, folded_text TEXT NOT NULL, PRIMARY KEY (seq), UNIQUE (id) );
+CREATE TABLE tasks_tagged ( owner TEXT NOT NULL, tag TEXT NOT NULL, task_seq BIGINT NOT NULL, PRIMARY KEY (owner, tag, task_seq) ) WITHOUT ROWID;

@@ -1,0 +1,42 @@
+"""A throwaway PostgreSQL server, and a schema of its own for each test."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import uuid
+from contextlib import contextmanager
+
+from tests.support.programs import free_port, program
+
+
+@contextmanager
+def postgres_server():
+    initdb, pg_ctl = program("initdb"), program("pg_ctl")
+    folder = tempfile.mkdtemp(prefix="onceward-postgres-")
+    # PostgreSQL refuses to run as root.
+    user = "nobody" if os.geteuid() == 0 else None
+    if user:
+        shutil.chown(folder, user)
+
+    def run(*command):
+        subprocess.run([*command, "-D", f"{folder}/data"], user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+    port = free_port()
+    run(initdb, "--username=test", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+    options = f"-p {port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=off"
+    run(pg_ctl, "start", "--wait", "--log", f"{folder}/log", "-o", options)
+    try:
+        yield f"postgresql://test@127.0.0.1:{port}/postgres"
+    finally:
+        run(pg_ctl, "stop", "--mode=immediate")
+        shutil.rmtree(folder)
+
+
+def new_schema(server_url):
+    import psycopg
+
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(server_url, autocommit=True) as connection:
+        connection.execute(f"CREATE SCHEMA {name}")
+    return f"{server_url}?options=-csearch_path%3D{name}&application_name={name}"

@@ -1,0 +1,27 @@
+import subprocess
+import sys
+
+import pytest
+
+import onceward
+
+
+def test_the_exported_names_are_these():
+    assert onceward.__all__ == [
+        *("Call", "Conflict", "ContractError", "Page", "Rejected", "Result", "Runtime", "Section", "SetupError"),
+        *("Tier", "Timestamp", "Toolkit", "__version__"),
+    ]
+    assert all(getattr(onceward, name) for name in onceward.__all__)
+
+
+@pytest.mark.parametrize(
+    ("imports", "unloaded"),
+    [
+        ("import onceward.cli.app", ["pydantic", "sqlalchemy", "mcp", "rich", "asyncio"]),
+        ("from onceward import Call, Runtime, Toolkit", ["sqlalchemy", "mcp"]),
+        ("import onceward.mcp.stdio", ["sqlalchemy"]),
+    ],
+)
+def test_heavy_libraries_wait_until_they_are_used(imports, unloaded):
+    loaded = subprocess.check_output([sys.executable, "-c", f"{imports}; import sys; print(*sys.modules)"], text=True)
+    assert not set(unloaded) & set(loaded.split())
