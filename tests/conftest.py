@@ -80,3 +80,24 @@ def start(start_on_sqlite, db):
 @pytest.fixture
 def onceward(tmp_path):
     return Onceward(tmp_path / "data")
+
+
+@pytest.fixture
+def world(tmp_path):
+    """The outside world of the courier toolkit."""
+    (tmp_path / "world").mkdir()
+    return tmp_path / "world"
+
+
+@pytest.fixture
+def start_courier(start, world):
+    from tests.support.courier import courier
+
+    return lambda world=world, **config: start(courier, toolkits={"courier": {"world": world}}, **config)
+
+
+@pytest.fixture
+def courier_command(onceward, world):
+    """The command line, with settings for the courier toolkit."""
+    onceward.configure(f"[toolkits.courier]\nworld = '{world}'\n")
+    return onceward

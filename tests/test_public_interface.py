@@ -8,8 +8,19 @@ import onceward
 
 def test_the_exported_names_are_these():
     assert onceward.__all__ == [
-        *("Call", "Conflict", "ContractError", "Page", "Rejected", "Result", "Runtime", "Section", "SetupError"),
-        *("Tier", "Timestamp", "Toolkit", "__version__"),
+        *(
+            "Call",
+            "Conflict",
+            "ContractError",
+            "Page",
+            "Preview",
+            "Rejected",
+            "Result",
+            "Runtime",
+            "Section",
+            "SetupError",
+        ),
+        *("Tier", "Timestamp", "Toolkit", "Uncertain", "__version__"),
     ]
     assert all(getattr(onceward, name) for name in onceward.__all__)
 

@@ -7,8 +7,9 @@ from onceward._version import __version__
 
 if TYPE_CHECKING:
     from onceward.contract.errors import ContractError, SetupError
-    from onceward.contract.outcomes import Conflict, Rejected, Result
+    from onceward.contract.outcomes import Conflict, Rejected, Result, Uncertain
     from onceward.contract.sections import Section, Tier
+    from onceward.contract.tool import Preview
     from onceward.contract.toolkit import Toolkit
     from onceward.runtime.call import Call
     from onceward.runtime.paging import Page
@@ -20,6 +21,7 @@ __all__ = [
     "Conflict",
     "ContractError",
     "Page",
+    "Preview",
     "Rejected",
     "Result",
     "Runtime",
@@ -28,6 +30,7 @@ __all__ = [
     "Tier",
     "Timestamp",
     "Toolkit",
+    "Uncertain",
     "__version__",
 ]
 
@@ -37,6 +40,7 @@ _HOMES = {
     "Conflict": "contract.outcomes",
     "ContractError": "contract.errors",
     "Page": "runtime.paging",
+    "Preview": "contract.tool",
     "Rejected": "contract.outcomes",
     "Result": "contract.outcomes",
     "Runtime": "runtime.runtime",
@@ -45,6 +49,7 @@ _HOMES = {
     "Tier": "contract.sections",
     "Timestamp": "store.types",
     "Toolkit": "contract.toolkit",
+    "Uncertain": "contract.outcomes",
 }
 
 if not TYPE_CHECKING:

@@ -109,7 +109,7 @@ def stale_docstring(x: int) -> Answer:
         (stale_docstring, {}, "describes 'y'"),
         (own_operation_id, {"kind": "write"}, "already takes 'operation_id'"),
         (fine, {"name": "has space"}, "a name is up to 64"),
-        (fine, {"writes": ["x"]}, "a read has no option 'writes'"),
+        (fine, {"writes": ["x"]}, "read has no option 'writes'"),
         (fine, {"tiers": "paid"}, "'tiers' takes a list"),
     ],
 )

@@ -145,7 +145,7 @@ class Done(BaseModel):
 
 
 notes = Toolkit("notes", settings=Folder)
-notes.target(lambda call: call.settings.folder)
+notes.target(lambda call, arguments: call.settings.folder)
 
 
 @notes.write

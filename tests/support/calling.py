@@ -1,6 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
+from tests.support.programs import eventually
+
 
 def caller(runtime, actor="ann"):
     """`call("tool", field=value)` as one actor."""
@@ -22,3 +24,9 @@ def race(count, action):
 
     with ThreadPoolExecutor(count) as pool:
         return list(pool.map(run, range(count)))
+
+
+def becomes(call, result, outcome):
+    """The operation's result, once it has that outcome."""
+    operation_id = result["operation_id"]
+    return eventually(lambda: (now := call("get_operation", operation_id=operation_id))["outcome"] == outcome and now)

@@ -20,6 +20,10 @@ def main() -> None:
         status = 2
     except SystemExit as end:
         status = end.code
+    except Exception:
+        # Python's own status would be 1, which means that a call was rejected.
+        sys.excepthook(*sys.exc_info())
+        status = 2
     _leave(status)
 
 

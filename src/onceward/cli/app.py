@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from onceward._version import __version__
-from onceward.cli import audit, call, connect, operations, serve, tiers, tokens, tools
+from onceward.cli import approvals, audit, call, connect, operations, resolve, serve, tiers, tokens, tools, worker
 
 app = typer.Typer(
     help="Serve typed Python functions as tools that apply each change at most once.",
@@ -13,7 +13,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (serve.serve, connect.connect, call.call, tools.tools, operations.operations, audit.audit):
+for command in (
+    *(serve.serve, worker.worker, connect.connect, call.call, tools.tools),
+    *(approvals.approvals, approvals.approve, approvals.deny, resolve.resolve, operations.operations, audit.audit),
+):
     app.command()(command)
 app.add_typer(tokens.app, name="tokens")
 app.add_typer(tiers.app, name="tiers")

@@ -1,15 +1,11 @@
 import json
 import sys
-from contextlib import redirect_stdout
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from onceward.cli.options import Actor, From, Place, with_place
-from onceward.cli.output import print_json
-
-# 2 is a command that could not start.
-EXIT_STATUS = {"completed": 0, "rejected": 1, "conflict": 3, "pending": 4, "partial": 5, "uncertain": 6}
+from onceward.cli.output import finish, keep_output_clean
 
 
 @with_place
@@ -25,12 +21,11 @@ def call(
 
     The exit status is 0 for completed, 1 rejected, 3 conflict, 4 pending, 5 partial and 6 uncertain.
     """
-    import asyncio
-
     from onceward.contract.outcomes import Rejected
     from onceward.runtime.limits import too_large
 
-    with place.runtime(sources or None) as runtime, redirect_stdout(sys.stderr):
+    keep_output_clean()
+    with place.runtime(sources or None) as runtime:
         limits = runtime.settings.limits
         text = sys.stdin.buffer.read(limits.message_bytes + 1) if arguments == "-" else arguments
         try:
@@ -41,9 +36,8 @@ def call(
             result = refusal.result()
         else:
             runtime.open()
-            result = asyncio.run(runtime.acall(tool, parsed, actor=actor, via="cli"))
-    print_json(result)
-    raise Exit(EXIT_STATUS[result.outcome])
+            result = runtime.run(runtime.acall(tool, parsed, actor=actor, via="cli"))
+        finish(result)
 
 
 def _parse(text: str | bytes) -> Any:

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from onceward.cli import clients
 from onceward.cli.clients import Client
-from onceward.cli.options import Actor, Json, Only, Place, Sources, tool_names, with_place
+from onceward.cli.options import Actor, Json, Only, Place, ReadOnly, Sources, tool_names, with_place
 from onceward.cli.output import print_json
 from onceward.contract.errors import SetupError
 
@@ -21,6 +21,7 @@ def connect(
     client: Annotated[Client, Argument(case_sensitive=False)],
     sources: Sources = None,
     only: Only = None,
+    read_only: ReadOnly = False,
     actor: Actor = None,
     url: Annotated[
         str | None,
@@ -38,7 +39,7 @@ def connect(
     actor = canonical_actor(actor or login_name())
     if url and client is Client.CLAUDE_DESKTOP:
         raise SetupError("Claude Desktop cannot send a bearer token. Leave out --url, and it starts its own server.")
-    if url and (sources or only):
+    if url and (sources or only or read_only or place.files):
         raise SetupError("With --url the running server chooses the tools. For one toolkit, end the URL in /mcp/KIT.")
     if url and not url.startswith(("http://", "https://")):
         raise SetupError("--url takes an address such as http://127.0.0.1:8765/mcp")
@@ -48,6 +49,7 @@ def connect(
             entry = clients.http_entry(endpoint, runtime.open().tokens.create(actor))
         else:
             entry = clients.stdio_entry(_server_command(place, runtime, sources or [], only, actor))
+            entry["args"] += ["--read-only"] if read_only else []
             if any(_is_local_module(source) for source in sources or ()):
                 entry["env"] = {"PYTHONPATH": str(Path.cwd())}
     if client is Client.CLAUDE_CODE and as_json:
@@ -64,22 +66,20 @@ def _server_command(
     place: Place, runtime: "Runtime", sources: list[str], only: list[str] | None, actor: str
 ) -> list[str]:
     """Everything is spelt out, since a client starts the server in another folder and environment."""
+    from onceward.runtime.sources import absolute
+
     home = runtime.home
-    command = [sys.executable, "-P", "-m", "onceward", "serve", *map(_from_anywhere, sources)]
+    command = [sys.executable, "-P", "-m", "onceward", "serve", *map(absolute, sources)]
     command += ["--stdio", "--actor", actor, "--data", str(home.data)]
     if place.db or os.environ.get("ONCEWARD_DB"):
         command += ["--db", home.database_url]
     if home.settings_file:
         command += ["--config", str(home.settings_file)]
+    if place.files:
+        command += ["--files", str(place.files.expanduser().resolve())]
     if names := tool_names(only):
         command += ["--only", ",".join(names)]
     return command
-
-
-def _from_anywhere(source: str) -> str:
-    from onceward.runtime.sources import is_file
-
-    return str(Path(source).expanduser().resolve()) if is_file(source) else source
 
 
 def _is_local_module(source: str) -> bool:

@@ -38,5 +38,5 @@ def operations(
         }
         for operation in found
     ]
-    columns = ["at", "actor", "tool", "outcome", "operation_id", "arguments"]
+    columns = ["at", "actor", "tool", "outcome", "operation_id", "job_id", "arguments"]
     print_records(records, columns, as_json=as_json, none="No operations.")

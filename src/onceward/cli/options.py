@@ -4,7 +4,7 @@ import functools
 import gc
 import inspect
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +23,7 @@ Actor = Annotated[str | None, Option("--actor", metavar="ACTOR", help="USER or T
 ActorFilter = Annotated[str | None, Option("--actor", metavar="ACTOR", help="Only this actor's.")]
 ToolFilter = Annotated[str | None, Option("--tool", metavar="TOOL", help="Only this tool's.")]
 OutcomeFilter = Annotated[str | None, Option("--outcome", metavar="OUTCOME", help="Only those with this outcome.")]
+ReadOnly = Annotated[bool, Option("--read-only", help="Leave out every tool that changes something.")]
 Limit = Annotated[int, Option(min=1, max=1_000_000, metavar="N", help="How many to show.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
@@ -34,9 +35,17 @@ class Place:
     data: Annotated[Path | None, Option(metavar="DIR", help="The data folder. Or set ONCEWARD_DATA.")] = None
     db: Annotated[str | None, Option(metavar="URL", help="A database URL. Or set ONCEWARD_DB.")] = None
     config: Annotated[Path | None, Option(metavar="FILE", help="The settings file. Or set ONCEWARD_CONFIG.")] = None
+    files: Annotated[Path | None, Option(metavar="DIR", help="The folder that the files toolkit serves.")] = None
 
     @contextmanager
-    def runtime(self, sources: Sequence[str] | None = (), only: Sequence[str] | None = None) -> Iterator["Runtime"]:
+    def runtime(
+        self,
+        sources: Sequence[str] | None = (),
+        only: Sequence[str] | None = None,
+        *,
+        read_only: bool = False,
+        overrides: Mapping[str, Any] | None = None,
+    ) -> Iterator["Runtime"]:
         """`sources` of None means every shipped toolkit."""
         import logging
 
@@ -52,6 +61,8 @@ class Place:
                 db=self.db,
                 config=self.config,
                 only=tool_names(only),
+                read_only=read_only,
+                overrides={"files": {"folder": str(self.files.expanduser().resolve())}} if self.files else overrides,
             )
         gc.freeze()
         gc.enable()

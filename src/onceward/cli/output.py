@@ -3,19 +3,39 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
+from onceward.contract.wording import inert
+
+_OUTPUT = sys.stdout
 _PIPED_WIDTH = 200
-
-
-def inert(text: str, keep: str = "\n") -> str:
-    """The text with every character that could steer a terminal spelt out."""
-    return "".join(char if char.isprintable() or char in keep else ascii(char)[1:-1] for char in text)
+# 2 is a command that could not start.
+_EXIT_STATUS = {"completed": 0, "rejected": 1, "conflict": 3, "pending": 4, "partial": 5, "uncertain": 6}
 
 
 def print_json(value: Any) -> None:
-    text = json.dumps(value, indent=2, ensure_ascii=not sys.stdout.encoding.lower().startswith("utf"))
-    print("".join(char if char.isprintable() or char == "\n" else json.dumps(char)[1:-1] for char in text))
+    text = json.dumps(value, indent=2, ensure_ascii=not _OUTPUT.encoding.lower().startswith("utf"))
+    print(
+        "".join(char if char.isprintable() or char == "\n" else json.dumps(char)[1:-1] for char in text),
+        file=_OUTPUT,
+        flush=True,
+    )
+
+
+def keep_output_clean() -> None:
+    """From now on, what a tool prints goes to standard error. Results still go to standard output."""
+    sys.stdout = sys.stderr
+
+
+def finish(result: Mapping[str, Any], *, as_json: bool = True) -> NoReturn:
+    """Print a result, and exit with the status of its outcome."""
+    if as_json:
+        print_json(result)
+    else:
+        lines = [f"Outcome: {result['outcome']}", *([result["error"]] if "error" in result else [])]
+        lines += [f"  {each['id']} {each['state']}: {each['evidence']}" for each in result.get("effects", ())]
+        print(inert("\n".join(lines)), file=_OUTPUT, flush=True)
+    raise SystemExit(_EXIT_STATUS[result["outcome"]])
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, lines: bool = False) -> None:

@@ -1,14 +1,21 @@
 import signal
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from onceward.cli.options import Actor, Only, Place, Sources, with_place
+from onceward.cli.options import Actor, Only, Place, ReadOnly, Sources, with_place
 from onceward.contract.errors import SetupError
 
 if TYPE_CHECKING:
+    import asyncio
+
     from onceward.runtime.runtime import Runtime
+
+Opening = Callable[[], AbstractContextManager["Runtime"]]
 
 
 @with_place
@@ -16,6 +23,7 @@ def serve(
     place: Place,
     sources: Sources = None,
     only: Only = None,
+    read_only: ReadOnly = False,
     stdio: Annotated[bool, Option("--stdio", help="Serve one client on standard input and output.")] = False,
     actor: Actor = None,
     host: Annotated[str, Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
@@ -24,43 +32,58 @@ def serve(
     """Serve tools over MCP: Streamable HTTP, or --stdio."""
     if actor and not stdio:
         raise SetupError("--actor goes with --stdio. Over HTTP, each request's token says who is calling.")
-    # Ending as on Ctrl-C lets the last audit rows be written.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        if stdio:
-            _serve_stdio(place, sources or None, only, actor)
-        else:
-            _serve_http(place, sources or None, only, host, port)
-    except KeyboardInterrupt:
-        pass
+    opening = partial(place.runtime, sources or None, only, read_only=read_only)
+    with until_stopped():
+        _serve_stdio(opening, actor) if stdio else _serve_http(opening, place, host, port)
 
 
-def _serve_stdio(place: Place, sources: list[str] | None, only: list[str] | None, actor: str | None) -> None:
+@contextmanager
+def until_stopped() -> Iterator[None]:
+    """SIGTERM ends a command as Ctrl-C does, so that effects finish and the last audit rows are written."""
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
+
+
+@contextmanager
+def _event_loop(runtime: "Runtime") -> Iterator["asyncio.Runner"]:
+    """One loop for calls and async effects, which runs until the last effect has finished."""
+    import asyncio
+
+    from onceward.runtime.background import new_event_loop
+
+    with asyncio.Runner(loop_factory=new_event_loop) as runner:
+        runtime.loop = runner.get_loop()
+        try:
+            yield runner
+        finally:
+            runner.run(asyncio.to_thread(runtime.close))
+
+
+def _serve_stdio(opening: Opening, actor: str | None) -> None:
     from onceward.mcp.wire import claim_wire
 
     wire = claim_wire()
-    import asyncio
-
     from onceward.mcp.stdio import serve_stdio
     from onceward.runtime.actors import canonical_actor, login_name
-    from onceward.runtime.background import new_event_loop
 
     actor = canonical_actor(login_name() if actor is None else actor)
-    with place.runtime(sources, only) as runtime, asyncio.Runner(loop_factory=new_event_loop) as runner:
+    with opening() as runtime, _event_loop(runtime) as runner:
         # Tools that need no tables are listed sooner if the database waits for the first call.
-        if any(toolkit.has_tables for toolkit in runtime.tools.toolkits):
+        if runtime.has_background_work or any(toolkit.has_tables for toolkit in runtime.tools.toolkits):
             runtime.open()
         runner.run(serve_stdio(runtime, actor, wire))
 
 
-def _serve_http(place: Place, sources: list[str] | None, only: list[str] | None, host: str, port: int) -> None:
+def _serve_http(opening: Opening, place: Place, host: str, port: int) -> None:
     from onceward.web import server
     from onceward.web.app import App
 
-    with place.runtime(sources, only) as runtime, server.listen(host, port) as listener:
+    with opening() as runtime, server.listen(host, port) as listener, _event_loop(runtime) as runner:
         app = App(runtime, host)
         _welcome(place, runtime, server.base_url(host, listener))
-        server.run(app, listener)
+        runner.run(server.serve(app, listener))
 
 
 def _welcome(place: Place, runtime: "Runtime", url: str) -> None:

@@ -3,7 +3,8 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from onceward.cli.options import From, Json, Place, with_place
-from onceward.cli.output import inert, print_records
+from onceward.cli.output import print_records
+from onceward.contract.wording import inert
 
 app = Typer(help="Put actors in tiers.", no_args_is_help=True)
 

@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from onceward.cli.options import From, Json, Only, Place, Sources, with_place
+from onceward.cli.options import From, Json, Only, Place, ReadOnly, Sources, with_place
 from onceward.cli.output import print_json, print_table
 from onceward.contract.errors import SetupError
 
@@ -16,6 +16,7 @@ def tools(
     sources: Sources = None,
     more_sources: From = None,
     only: Only = None,
+    read_only: ReadOnly = False,
     tiers: Annotated[bool, Option("--tiers", help="Show who may call what.")] = False,
     resources: Annotated[bool, Option("--resources", help="Show which tool reads and writes what.")] = False,
     mermaid: Annotated[bool, Option("--mermaid", help="Show the resources as a Mermaid graph.")] = False,
@@ -24,7 +25,7 @@ def tools(
     """Show each tool's contract."""
     if tiers and (resources or mermaid):
         raise SetupError("Choose one of --tiers and --resources.")
-    with place.runtime([*(sources or ()), *(more_sources or ())] or None, only) as runtime:
+    with place.runtime([*(sources or ()), *(more_sources or ())] or None, only, read_only=read_only) as runtime:
         if tiers:
             _show_tiers(runtime, as_json)
         elif resources or mermaid:
@@ -43,6 +44,7 @@ def _show_contracts(runtime: "Runtime", as_json: bool) -> None:
 
     def row(tool: dict[str, Any]) -> list[str]:
         access = [f"{part}: {', '.join(tool[part])}" for part in ("tiers", "reads", "writes") if tool[part]]
+        access += [f"approval: {tool['approval']}"] if tool["approval"] != "never" else []
         fields = ["\n".join(field_lines(tool[schema])) for schema in ("input_schema", "output_schema")]
         return [f"{tool['name']}\n({tool['kind']})", tool["description"], *fields, "\n".join(access)]
 

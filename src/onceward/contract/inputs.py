@@ -1,7 +1,7 @@
 """A tool's parameters: their schema, and the check of each call's arguments against them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from inspect import Parameter
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NotRequired, Union, cast, get_args, get_origin
@@ -11,6 +11,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import from_json, to_json
 from typing_extensions import TypedDict
 
+from onceward.contract.outcomes import Rejected
 from onceward.contract.problems import TIME_FORMATS, UNKNOWN_FIELD, invalid_arguments, refuse_numbers_as_times
 from onceward.contract.repair import Place, locate, repair
 from onceward.contract.schemas import Schema, descendants, input_schema
@@ -23,6 +24,7 @@ OperationId = Annotated[
 # Each round can open one more level of JSON inside a string.
 _REPAIR_ROUNDS = 4
 _LONGEST_SHOWN = 1_000
+_ANYTHING: TypeAdapter[Any] = TypeAdapter(Any)
 
 
 @dataclass(slots=True)
@@ -73,6 +75,23 @@ class Inputs:
         shown = self._adapter.dump_json(values, warnings=False)[: 4 * _LONGEST_SHOWN + 4].decode(errors="ignore")
         return Arguments(values, encoded, shorten(shown, _LONGEST_SHOWN), repairs, operation_id or None)
 
+    def check_own(self, values: dict[str, Any]) -> Arguments:
+        """Validate values that the author's code passes, where a mistake is a fault and no refusal."""
+        try:
+            return self.check(to_json(_reveal(_ANYTHING.dump_python(values, by_alias=True))))
+        except Rejected as refusal:
+            raise TypeError(refusal.error) from None
+
+    def check_stored(self, encoded: str) -> Arguments:
+        return self.check(encoded.encode())
+
+    def without_operation_id(self, arguments: Arguments) -> Arguments:
+        sent = {name: value for name, value in from_json(arguments.encoded).items() if name != "operation_id"}
+        return replace(arguments, encoded=to_json(sent), operation_id=None)
+
+    def without_secrets(self, values: dict[str, Any]) -> Any:
+        return self._adapter.dump_python(values, mode="json", warnings=False)
+
     def to_python(self, values: dict[str, Any]) -> dict[str, Any]:
         return cast(dict[str, Any], self._adapter.dump_python(values, warnings=False))
 
@@ -105,6 +124,15 @@ class Inputs:
             if error["type"] not in ("missing", *UNKNOWN_FIELD)
         )
         return list({place.path: place for place in places if place.path}.values())
+
+
+def _reveal(value: Any) -> Any:
+    """JSON would hold asterisks in place of each secret."""
+    if isinstance(value, dict):
+        return {key: _reveal(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_reveal(item) for item in value]
+    return value.get_secret_value() if hasattr(value, "get_secret_value") else value
 
 
 def _field(parameter: Parameter) -> Any:

@@ -83,6 +83,10 @@ class Rejected(Refusal):
     default_suggestion = "Nothing was changed. Do not send the same call again; correct it or tell the user."
 
 
+class Uncertain(Exception):
+    """Raise it in an effect whose request may or may not have been applied. The caller reads its message."""
+
+
 class Conflict(Refusal):
     """Raise it when the caller must read again and decide. It takes the same arguments as `Rejected`."""
 

@@ -5,6 +5,10 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, model_validator
 
 
+def normalise_keys(table: dict[str, Any]) -> dict[str, Any]:
+    return {str(key).lower().replace("-", "_"): value for key, value in table.items()}
+
+
 class Section(BaseModel):
     """A table of the settings file. Its keys may be in any letter case, and an unknown one is an error."""
 
@@ -13,12 +17,9 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _normalise_keys(cls, table: Any) -> Any:
-        if not isinstance(table, dict):
-            return table
-        normalised = {str(key).lower().replace("-", "_"): value for key, value in table.items()}
-        if len(normalised) < len(table):
+        if isinstance(table, dict) and len(normalise_keys(table)) < len(table):
             raise ValueError("a key is given twice, in two spellings")
-        return normalised
+        return normalise_keys(table) if isinstance(table, dict) else table
 
 
 class Tier(Section):

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import inspect
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
-from pydantic import PydanticUserError
-
+from onceward.contract.action import Action, Effect
 from onceward.contract.errors import ContractError
-from onceward.contract.inputs import Inputs
 from onceward.contract.outputs import Outputs
-from onceward.contract.signatures import read_signature
 
 if TYPE_CHECKING:
     from sqlalchemy import Table
 
     from onceward.contract.toolkit import Toolkit
 
-Kind = Literal["read", "write"]
+Kind = Literal["read", "write", "external"]
 # The names that OpenAI, Anthropic and Gemini all accept.
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 
@@ -40,64 +37,92 @@ class ReadOptions(TypedDict, total=False):
     seconds: float
 
 
-class WriteOptions(ReadOptions, total=False):
+class _ChangeOptions(ReadOptions, total=False):
     """
     writes: The resources that it changes.
+    approval: Whether a person must approve it first; or a function of `call` and the arguments that says.
     destructive: False when it only adds, and never overwrites or removes.
     idempotent: True when doing it twice leaves the same state as doing it once.
     repeatable: True when an equal call a moment later is no mistake, and should simply run.
     """
 
     writes: Sequence[str | Table]
+    approval: bool | Callable[..., bool]
     destructive: bool
     idempotent: bool
     repeatable: bool
 
 
-class Tool:
-    def __init__(self, toolkit: Toolkit, kind: Kind, function: Callable[..., Any], options: WriteOptions) -> None:
-        self.toolkit = toolkit
+class WriteOptions(_ChangeOptions, total=False):
+    """effects_only: True when it does nothing but enqueue, so that it is `rejected` if every effect is refused."""
+
+    effects_only: bool
+
+
+class ExternalOptions(_ChangeOptions, total=False):
+    """deduplicated: True when the other side ignores a repeat of `call.key`, so that resending is safe."""
+
+    deduplicated: bool
+
+
+_OPTIONS = {"read": ReadOptions, "write": WriteOptions, "external": ExternalOptions}
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What a person is shown before approving a call.
+
+    Attributes:
+        text: What will happen, such as a diff.
+        version: The version of the thing that will change. If it differs when the call runs, that is a conflict.
+    """
+
+    text: str
+    version: str | int | None = None
+
+
+class Tool(Action):
+    def __init__(self, toolkit: Toolkit, kind: Kind, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        name = options.get("name", function.__name__)
+        _check_options(name, kind, options)
         self.kind = kind
-        self.function = function
-        self.name = options.get("name", function.__name__)
         self.changes = kind != "read"
-        self.is_async = inspect.iscoroutinefunction(function)
-        self.tiers = tuple(options["tiers"]) if "tiers" in options else None
-        self.quota = options.get("quota")
-        self.seconds = options.get("seconds")
-        self.repeatable = options.get("repeatable", False)
-        self.destructive = options.get("destructive", self.changes)
-        self.idempotent = options.get("idempotent", not self.changes)
+        super().__init__(toolkit, name, function, options.get("seconds"), has_id=self.changes)
+        self.description = self.signature.description
+        if not self.description:
+            raise ContractError("it needs a docstring, which is all that a model knows of it.")
+        self.outputs = Outputs(self.signature.returns, has_operation_id=self.changes)
+        self.tiers: tuple[str, ...] | None = tuple(options["tiers"]) if "tiers" in options else None
+        self.quota: str | None = options.get("quota")
+        self.repeatable: bool = options.get("repeatable", False)
+        self.destructive: bool = options.get("destructive", self.changes)
+        self.idempotent: bool = options.get("idempotent", not self.changes)
+        self.effects_only: bool = options.get("effects_only", kind == "external")
+        approval = options.get("approval", False)
+        self.approval: bool | Callable[..., Any] = self.companion(approval) if callable(approval) else approval
+        self.preview: Callable[..., Any] | None = None
         # A tool that names no resource is taken to use its toolkit's, as one.
         unnamed = [] if "reads" in options or "writes" in options else [toolkit.name]
         self.reads = _resources(options.get("reads", [] if self.changes else unnamed))
         self.writes = _resources(options.get("writes", unnamed if self.changes else []))
-        try:
-            self._check_options(options)
-            self._read_function()
-        except (ContractError, PydanticUserError) as error:
-            problem = error.message if isinstance(error, PydanticUserError) else error
-            raise ContractError(f"Tool '{self.name}': {problem}") from None
+        self.effect: Effect | None = None
+        if kind == "external":
+            deduplicated = options.get("deduplicated", False)
+            self.effect = Effect(
+                toolkit, name, function, seconds=self.seconds, deduplicated=deduplicated, outputs=self.outputs
+            )
+            # Its time limit is its effect's; storing the intent has the usual one.
+            self.seconds = None
 
-    def _check_options(self, options: WriteOptions) -> None:
-        known = (WriteOptions if self.changes else ReadOptions).__annotations__
-        if unknown := options.keys() - known.keys():
-            raise ContractError(f"a {self.kind} has no option '{min(unknown)}', only {', '.join(known)}.")
-        if texts := [name for name in ("tiers", "reads", "writes") if isinstance(options.get(name), str)]:
-            raise ContractError(f"'{texts[0]}' takes a list.")
-        if not _NAME.fullmatch(self.name):
-            raise ContractError("a name is up to 64 letters, digits, '_' and '-', and starts with a letter.")
 
-    def _read_function(self) -> None:
-        signature = read_signature(self.function)
-        if not signature.description:
-            raise ContractError("it needs a docstring, which is all that a model knows of it.")
-        if self.changes and any(parameter.name == "operation_id" for parameter in signature.parameters):
-            raise ContractError("every change already takes 'operation_id'. Read it as call.operation_id.")
-        self.description = signature.description
-        self.takes_call = signature.takes_call
-        self.inputs = Inputs(signature.parameters, signature.parameter_descriptions, takes_operation_id=self.changes)
-        self.outputs = Outputs(signature.returns, has_operation_id=self.changes)
+def _check_options(name: str, kind: Kind, options: dict[str, Any]) -> None:
+    known = _OPTIONS[kind].__annotations__
+    if unknown := options.keys() - known.keys():
+        raise ContractError(f"toolkit.{kind} has no option '{min(unknown)}', only {', '.join(known)}.")
+    if texts := [option for option in ("tiers", "reads", "writes") if isinstance(options.get(option), str)]:
+        raise ContractError(f"'{texts[0]}' takes a list.")
+    if not _NAME.fullmatch(name):
+        raise ContractError("a name is up to 64 letters, digits, '_' and '-', and starts with a letter.")
 
 
 def _resources(named: Sequence[str | Table]) -> tuple[str, ...]:

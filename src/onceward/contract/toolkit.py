@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack, cast, overload
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
 
+from onceward.contract.action import Effect, defining
 from onceward.contract.errors import ContractError
 from onceward.contract.sections import Section, Tier
-from onceward.contract.tool import Kind, ReadOptions, Tool, WriteOptions
+from onceward.contract.tool import ExternalOptions, Kind, ReadOptions, Tool, WriteOptions
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection, MetaData, Table
@@ -47,6 +50,10 @@ class Toolkit:
         self.settings = settings
         self.tiers = dict(tiers or {})
         self.tools: dict[str, Tool] = {}
+        self.effects: dict[str, Effect] = {}
+        self.source = f"{_module_name(sys._getframe(1).f_globals)}:{name}"
+        # What `onceward serve` was given for it, by which another process can load it too.
+        self.loaded_from: str | None = None
         self.migrations: list[tuple[Table, Callable[[Connection], None]]] = []
         self.find_subject: Callable[..., str | None] | None = None
         self.find_target: Callable[..., str] | None = None
@@ -70,13 +77,80 @@ class Toolkit:
         """Make a tool of a function that changes Onceward's database, in one transaction with the ledger."""
         return self._define("write", function, options)
 
+    @overload
+    def external(self, function: F, /) -> F: ...
+    @overload
+    def external(self, /, **options: Unpack[ExternalOptions]) -> Callable[[F], F]: ...
+    def external(self, function: Any = None, /, **options: Any) -> Any:
+        """Make a tool of a function that changes the outside world. Its intent is stored first, and then it runs."""
+        return self._define("external", function, options)
+
+    @overload
+    def effect(self, function: F, /) -> F: ...
+    @overload
+    def effect(self, /, *, seconds: float | None = None, deduplicated: bool = False) -> Callable[[F], F]: ...
+    def effect(self, function: Any = None, /, *, seconds: float | None = None, deduplicated: bool = False) -> Any:
+        """Make an effect of a function, for a write to `call.enqueue`. What it returns is kept as evidence.
+
+        Args:
+            seconds: Its own time limit.
+            deduplicated: True when the other side ignores a repeat of `call.key`, so that resending is safe.
+        """
+
+        def define(function: F) -> F:
+            with defining(f"Effect '{function.__name__}'"):
+                self._check_free(function.__name__)
+                effect = Effect(self, function.__name__, function, seconds=seconds, deduplicated=deduplicated)
+            self.effects[effect.name] = effect
+            return function
+
+        return define if function is None else define(function)
+
+    def reconcile(self, effect: Callable[..., Any]) -> Callable[[F], F]:
+        """Add the function that finds out what became of an uncertain effect or external tool.
+
+        It takes `call` and the same arguments. It returns what the effect would have if that was applied, raises
+        `Rejected` if it certainly was not, and returns None if it cannot tell.
+        """
+
+        def add(function: F) -> F:
+            defined = self.effect_of(effect)
+            defined.reconcile = defined.companion(function)
+            return function
+
+        return add
+
+    def preview(self, tool: Callable[..., Any]) -> Callable[[F], F]:
+        """Add the function that says what a call will do, for the person who approves it.
+
+        It takes `call` and the same arguments, changes nothing, and returns a `Preview` or just its text.
+        """
+
+        def add(function: F) -> F:
+            defined = next((each for each in self.tools.values() if each.function is tool and each.changes), None)
+            if defined is None:
+                raise ContractError(f"'{tool.__name__}' is not a write or an external tool of '{self.name}'.")
+            defined.preview = defined.companion(function)
+            return function
+
+        return add
+
+    def effect_of(self, function: Callable[..., Any]) -> Effect:
+        for effect in self.effects.values():
+            if effect.function is function:
+                return effect
+        raise ContractError(f"'{function.__name__}' is not an effect or an external tool of '{self.name}'.")
+
     def subject(self, function: F) -> F:
         """Name whom tiers and quotas attach to: `function(call, arguments)` gives a name, or None for the actor."""
         self.find_subject = function
         return function
 
     def target(self, function: F) -> F:
-        """Name what the tools act on, such as a folder: `function(call)`. Calls on two targets are never equal."""
+        """Name what a call acts on, such as a folder: `function(call, arguments)`.
+
+        Calls on two targets are never equal, and stored work runs only on a server that has the same target.
+        """
         self.find_target = function
         return function
 
@@ -134,9 +208,23 @@ class Toolkit:
 
     def _define(self, kind: Kind, function: Any, options: dict[str, Any]) -> Any:
         def define(function: F) -> F:
-            tool = Tool(self, kind, function, cast(WriteOptions, options))
-            if self.tools.setdefault(tool.name, tool) is not tool:
-                raise ContractError(f"Tool '{tool.name}': the toolkit already has a tool of that name.")
+            with defining(f"Tool '{options.get('name', function.__name__)}'"):
+                tool = Tool(self, kind, function, options)
+                self._check_free(tool.name)
+            self.tools[tool.name] = tool
+            if tool.effect:
+                self.effects[tool.name] = tool.effect
             return function
 
         return define if function is None else define(function)
+
+    def _check_free(self, name: str) -> None:
+        if name in self.tools or name in self.effects:
+            raise ContractError("the toolkit already has a tool or an effect of that name.")
+
+
+def _module_name(namespace: dict[str, Any]) -> str:
+    """The same in every process: a package's module by its name, and any other by its file."""
+    if namespace.get("__package__") and namespace.get("__spec__"):
+        return str(namespace["__spec__"].name)
+    return str(Path(namespace["__file__"]).resolve()) if "__file__" in namespace else str(namespace.get("__name__"))

@@ -19,3 +19,8 @@ def nearest(name: str, names: Iterable[str], likeness: float = 0.0) -> str | Non
 def did_you_mean(name: str, names: Iterable[str], likeness: float = 0.5) -> str:
     match = nearest(name, names, likeness)
     return f" Did you mean '{match}'?" if match else ""
+
+
+def inert(text: str) -> str:
+    """The text with every character spelt out that could steer a terminal, or hide or reorder what is around it."""
+    return "".join(char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text)

@@ -37,7 +37,7 @@ class Endpoint:
         size = self._limits.message_bytes
         self._streaming = StreamableHTTPSessionManager(server, max_request_body_size=size)
         self._plain = StreamableHTTPSessionManager(server, max_request_body_size=size, json_response=True)
-        self._shortcut = Shortcut(server, catalog)
+        self._shortcut = Shortcut(server, catalog, runtime.policy)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

@@ -6,14 +6,17 @@ import os
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, cast
+from urllib.parse import quote
 
 import mcp_types as types
 from mcp.server import Server, ServerRequestContext
 from pydantic_core import to_json
+from starlette.requests import Request
 
 from onceward._version import __version__
 from onceward.contract.outcomes import Attachment, Result
 from onceward.contract.tool import Tool
+from onceward.mcp.dialogs import ask_in_dialog
 from onceward.runtime.catalog import Catalog
 from onceward.runtime.runtime import Runtime
 
@@ -21,7 +24,8 @@ Context = ServerRequestContext[Any, Any]
 
 _OF_RESULTS = (
     "Every result has an `outcome`. Only `completed` means done. After `rejected` or `conflict` nothing "
-    "changed, and `suggestion` says what to do. Give each change a unique operation_id and send the same one "
+    "changed; after any other, never just send the call again. `suggestion` says what to do. "
+    "Give each change a unique operation_id and send the same one "
     "when you retry, so that it is applied once."
 )
 
@@ -31,17 +35,26 @@ def build_server(runtime: Runtime, catalog: Catalog, *, via: str, actor_of: Call
         return types.ListToolsResult(tools=[describe(tool) for tool in catalog.values()])
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> Any:
+        actor = actor_of(context)
         progress = _Progress(context) if context.meta and "progress_token" in context.meta else None
         result = await runtime.acall(
             params.name,
             params.arguments,
-            actor=actor_of(context),
+            actor=actor,
             via=via,
             among=catalog,
             on_progress=progress,
+            challenge=params.request_state,
         )
         if progress:
             await progress.delivered()
+        if result["outcome"] == "pending":
+            answered = await ask_in_dialog(runtime, context, params, actor, result)
+            if isinstance(answered, types.InputRequiredResult):
+                return answered
+            result = answered
+        if context.request and result["outcome"] == "pending":
+            result["status_url"] = status_url(runtime, context.request, result["operation_id"])
         return _wire_form(result)
 
     server: Server[Any] = Server(
@@ -56,6 +69,11 @@ def build_server(runtime: Runtime, catalog: Catalog, *, via: str, actor_of: Call
     if not any(name.startswith("OTEL_") for name in os.environ):
         server.middleware.clear()
     return server
+
+
+def status_url(runtime: Runtime, request: Request, operation_id: str) -> str:
+    base = runtime.settings.http.public_url or f"{request.url.scheme}://{request.url.netloc}"
+    return f"{base.rstrip('/')}/operations/{quote(operation_id, safe='')}"
 
 
 def describe(tool: Tool) -> types.Tool:

@@ -22,6 +22,7 @@ from starlette.responses import Response
 from starlette.types import Message, Scope, Send
 
 from onceward.runtime.catalog import Catalog
+from onceward.runtime.policy import Policy
 
 # Far less than the SDK's idle timeout, so a session in use keeps passing through the SDK and stays alive.
 _TRUSTED_SECONDS = 60
@@ -31,9 +32,10 @@ _TRANSPORT = TransportContext(kind="streamable-http", can_send_request=False)
 
 
 class Shortcut:
-    def __init__(self, server: Server[Any], catalog: Catalog) -> None:
+    def __init__(self, server: Server[Any], catalog: Catalog, policy: Policy) -> None:
         self._server = server
         self._catalog = catalog
+        self._policy = policy
         self._accepted: dict[bytes, tuple[float, object]] = {}
 
     def watching(self, scope: Scope, headers: dict[bytes, bytes], send: Send) -> Send:
@@ -64,7 +66,10 @@ class Shortcut:
         except ValidationError:
             return None
         tool = self._catalog.get(str((request.params or {}).get("name")))
-        if request.method != "tools/call" or tool is None or (tool.takes_call and b"progressToken" in body):
+        if request.method != "tools/call" or tool is None:
+            return None
+        # Progress and approval dialogs need a stream.
+        if (tool.takes_call and b"progressToken" in body) or self._policy.approval(tool):
             return None
         exchange = _Exchange(request.id, ServerMessageMetadata(request_context=Request(scope)))
         connection = Connection.from_envelope(revision.decode(), None, None)

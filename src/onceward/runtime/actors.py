@@ -22,6 +22,11 @@ def tenant_of(actor: str) -> str:
     return actor.rpartition("/")[0] or DEFAULT_TENANT
 
 
+def lock_of(actor: str) -> str:
+    """The lock under which an actor's operations are checked and changed."""
+    return f"actor {actor}"
+
+
 def login_name() -> str:
     try:
         return getpass.getuser()

@@ -5,12 +5,14 @@ import threading
 import time
 from collections import deque
 
-from sqlalchemy import select
+from sqlalchemy import literal, select, tuple_
 
 from onceward.contract.outcomes import Result
 from onceward.contract.wording import shorten
+from onceward.runtime.operations import Operation
 from onceward.runtime.request import Request
 from onceward.runtime.tables import audit
+from onceward.runtime.viewers import Viewer, listing
 from onceward.store.database import Database, Row, Transaction
 
 log = logging.getLogger("onceward")
@@ -32,6 +34,11 @@ class AuditLog:
     def write(self, transaction: Transaction, request: Request, result: Result) -> None:
         transaction.execute(_INSERT, _entry(request, result))
 
+    def event(self, transaction: Transaction, operation: Operation, what: str, *, by: str, via: str) -> None:
+        """A step of an operation that is no call, such as a decision or the end of an effect."""
+        request = Request(operation.actor, operation.tool, via, operation.updated_at, time.perf_counter())
+        transaction.execute(_INSERT, _entry(request, operation.result()) | {"reason": what, "by": by})
+
     def note(self, request: Request, result: Result) -> None:
         self._waiting.append(_entry(request, result))
 
@@ -47,10 +54,15 @@ class AuditLog:
                 log.exception("Could not write %d audit rows. They will be tried again.", len(batch))
                 self._waiting.extendleft(reversed(batch))
 
-    def recent(self, *, limit: int, **equal_to: str | None) -> list[Row]:
-        """The newest rows whose columns have the given values."""
+    def recent(
+        self, viewer: Viewer | None = None, *, limit: int, before: int | None = None, **equal_to: str | None
+    ) -> list[Row]:
+        """Newest first. `before` is the `seq` of the last row of the page before."""
         self.flush()
-        query = select(audit).filter_by(**{name: value for name, value in equal_to.items() if value})
+        query = listing(audit, viewer, equal_to)
+        if before:
+            last = select(audit.c.at).where(audit.c.seq == before).correlate(None).scalar_subquery()
+            query = query.where(tuple_(audit.c.at, audit.c.seq) < tuple_(last, literal(before)))
         return self._database.execute(query.order_by(audit.c.at.desc(), audit.c.seq.desc()).limit(limit))
 
     def close(self) -> None:
@@ -67,6 +79,7 @@ def _entry(request: Request, result: Result) -> Row:
     return {
         "at": request.at,
         "actor": request.actor,
+        "by": None,
         "via": request.via,
         "tool": tool.name if tool else ascii(shorten(request.name))[1:-1],
         "outcome": result["outcome"],

@@ -1,14 +1,18 @@
 """Everything that needs the database. It is imported and opened on first use, to keep start-up quick."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from sqlalchemy.exc import DBAPIError
 
 from onceward.contract.errors import SetupError
+from onceward.contract.sections import Section
 from onceward.contract.toolkit import Toolkit
 from onceward.runtime import tables
+from onceward.runtime.approvals import Approvals
 from onceward.runtime.audit import AuditLog
+from onceward.runtime.inbox import Inbox
 from onceward.runtime.ledger import Ledger
+from onceward.runtime.outbox import Outbox
 from onceward.runtime.policy import Policy
 from onceward.runtime.settings import Home
 from onceward.runtime.tiers import Tiers
@@ -19,12 +23,22 @@ from onceward.store.migrations import Layout, migrate
 
 
 class Backend:
-    def __init__(self, home: Home, toolkits: Iterable[Toolkit], policy: Policy, clock: Callable[[], float]) -> None:
-        self.database = _open(home, toolkits)
+    def __init__(
+        self, home: Home, toolkit_settings: Mapping[Toolkit, Section], policy: Policy, clock: Callable[[], float]
+    ) -> None:
+        self.home = home
+        self.limits = home.settings.limits
+        self.toolkit_settings = toolkit_settings
+        self.policy = policy
+        self.clock = clock
+        self.database = _open(home, toolkit_settings)
         self.ledger = Ledger(self.database, clock)
         self.tiers = Tiers(self.database, policy, clock)
         self.tokens = Tokens(self.database, clock)
         self.audit = AuditLog(self.database)
+        self.approvals = Approvals(self.database, self.ledger, self.audit, clock)
+        self.outbox = Outbox(self.database, self.ledger, self.tiers, self.audit, clock)
+        self.inbox = Inbox(self.database, clock)
 
     def close(self) -> None:
         self.audit.close()

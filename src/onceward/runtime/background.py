@@ -19,7 +19,7 @@ class BackgroundLoop:
         if threading.current_thread() is self._thread:
             coroutine.close()
             raise RuntimeError("Inside an async tool, use `await runtime.acall(...)`.")
-        return asyncio.run_coroutine_threadsafe(coroutine, self._loop or self._start()).result()
+        return asyncio.run_coroutine_threadsafe(coroutine, self.loop()).result()
 
     def close(self) -> None:
         with self._guard:
@@ -27,7 +27,7 @@ class BackgroundLoop:
         if loop:
             loop.call_soon_threadsafe(loop.stop)
 
-    def _start(self) -> asyncio.AbstractEventLoop:
+    def loop(self) -> asyncio.AbstractEventLoop:
         with self._guard:
             if self._loop is None:
                 self._loop = new_event_loop()

@@ -28,5 +28,18 @@ def get_operation(
             "If you lost the reply to a call, send that call again with the same operation_id.",
             requested_id=operation_id[:200],
         )
-    result = operation.result()
-    return piece_of(result, cursor, call._limits.output_bytes) if cursor else result
+    followed = backend.ledger.by_job(backend.database, operation.follows) if operation.follows else None
+    result = (followed or operation).result()
+    return piece_of(result, cursor, call.output_bytes) if cursor else result
+
+
+@operations.write(writes=["ledger"], destructive=False, idempotent=True, repeatable=True)
+def retry_effect(call: Call, effect_id: Annotated[str, "The id of a failed effect in a partial result."]) -> Result:
+    """Try one failed effect again, and nothing else. Call this for a partial result, once the cause is mended."""
+    from onceward.runtime.viewers import Viewer
+
+    outbox = call._backend.outbox
+    effect = outbox.visible(call._changing, Viewer(call.actor), effect_id)
+    outbox.retry(call._changing, effect, call.actor, call._request.via)
+    call._follows = effect.job_id
+    return Result(outcome="completed")

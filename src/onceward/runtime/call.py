@@ -1,68 +1,71 @@
-"""What a tool gets as its first argument: who is calling, and its way to the database."""
+"""What a tool or an effect gets as its first argument."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import asyncio
+import inspect
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pydantic_core import to_json
+from pydantic_core import to_jsonable_python
 
 from onceward.contract.ids import new_id
-from onceward.contract.outcomes import Attachment, Conflict, Rejected
-from onceward.contract.wording import shorten
-from onceward.runtime.actors import tenant_of
-from onceward.runtime.paging import Page, pager_for
+from onceward.contract.outcomes import Attachment, Rejected
+from onceward.runtime.actors import canonical_actor, lock_of, tenant_of
+from onceward.runtime.rows import Rows
 
 if TYPE_CHECKING:
-    from sqlalchemy import Column, Executable, Select, Table
-
+    from onceward.contract.action import Action, Effect
     from onceward.contract.inputs import Arguments
-    from onceward.contract.tables import OwnedTable
-    from onceward.contract.tool import Tool
     from onceward.runtime.backend import Backend
+    from onceward.runtime.effects import StoredEffect
+    from onceward.runtime.mail import Mail
     from onceward.runtime.request import Request
-    from onceward.runtime.settings import Limits
     from onceward.runtime.tiers import Standing
-    from onceward.store.database import Executor, Transaction
-
-# A row is a dict by column name. Tools return it where a typed result is declared, which is then checked.
-Row = Any
 
 
-class Call:
-    """One call of a tool.
+class Queued(NamedTuple):
+    id: str
+    effect: Effect
+    arguments: Arguments
+    target: str
+
+
+class Call(Rows):
+    """One call of a tool, or one attempt at an effect.
 
     Attributes:
         actor: Who is calling: `tenant/user`, or `user` in the default tenant. It never comes from an argument.
         operation_id: The ID of this change; None in a read.
         settings: The toolkit's table of the settings file.
+        approved_version: The `Preview.version` that a person approved; None when nobody was asked.
     """
 
     is_onceward_call = True
 
     def __init__(
-        self,
-        request: Request,
-        tool: Tool,
-        arguments: Arguments,
-        backend: Backend,
-        settings: Any,
-        limits: Limits,
+        self, backend: Backend, request: Request, action: Action, arguments: Arguments, loop: asyncio.AbstractEventLoop
     ) -> None:
-        self.actor = request.actor
-        self.operation_id = (arguments.operation_id or new_id("op")) if tool.changes else None
-        self.settings = settings
+        super().__init__(backend, action, request.actor)
+        self.operation_id = (arguments.operation_id or new_id("op")) if action.changes else None
+        self.settings: Any = backend.toolkit_settings.get(action.toolkit)
+        self.approved_version: Any = None
         self._request = request
-        self._tool = tool
         self._arguments = arguments
-        self._backend = backend
-        self._limits = limits
-        self._transaction: Transaction | None = None
+        self._loop = loop
+        self._seconds = action.seconds or backend.limits.call_seconds
         self._attachments: list[Attachment] = []
-        # Each thing written, and whether it is new.
-        self._wrote: dict[str, bool] = {}
+        self._queued: list[Queued] = []
+        self._attempt: StoredEffect | None = None
+        self._awaited: Future[Any] | None = None
+        # The job whose state is this call's result, when it only acts on another operation.
+        self._follows: str | None = None
 
     @property
     def tenant(self) -> str:
@@ -73,95 +76,72 @@ class Call:
         """When the call arrived, in UTC."""
         return datetime.fromtimestamp(self._request.at, UTC)
 
-    def execute(self, statement: Executable, parameters: Mapping[str, Any] | Sequence[Row] | None = None) -> list[Row]:
-        """Run any SQLAlchemy statement, with no owner check. In a read it cannot change anything."""
-        return self._executor.execute(statement, parameters)
+    @property
+    def seconds_left(self) -> float:
+        """How long until the time limit."""
+        return max(0.0, self._request.started + self._seconds - time.perf_counter())
 
-    def get(self, table: Table, key: Any, expected_version: int | None = None) -> Row:
-        """One of the caller's rows. In a write, nobody else can change it until the call ends."""
-        owned = _owned(table)
-        rows = self.execute(owned.select_for_update if self._transaction else owned.select, {"row_key": key})
-        if not rows or (owned.hidden and rows[0]["owner"] != self.actor):
-            raise _not_found(owned, key)
-        if rows[0]["owner"] != self.actor:
-            raise Rejected(
-                "not_authorized",
-                f"The {owned.noun} '{shorten(str(key))}' is not yours.",
-                "Do not retry. Tell the user that they have no access to it.",
-                requested_id=key,
-            )
-        if expected_version is not None and rows[0]["version"] != expected_version:
-            raise _stale(owned, rows[0], expected_version)
-        return rows[0]
+    @property
+    def data_folder(self) -> Path:
+        return self._backend.home.data
 
-    def insert(self, table: Table, /, **values: Any) -> Row:
-        """Add a row that the caller owns, at version 1."""
-        owned = _owned(table)
-        is_new_key = owned.key not in values
-        if not is_new_key and self.execute(owned.select, {"row_key": values[owned.key]}):
-            raise Rejected(
-                "already_exists",
-                f"There is already a {owned.noun} '{shorten(str(values[owned.key]))}'.",
-                f"Change that one, or choose another {owned.key}.",
-            )
-        if is_new_key and owned.id_prefix:
-            values[owned.key] = new_id(owned.id_prefix)
-        (row,) = self._changing.execute(owned.insert, values | {"owner": self.actor, "version": 1})
-        self._wrote[f"{owned.name}/{row[owned.key]}"] = is_new_key
-        return row
+    @property
+    def private_paths(self) -> tuple[Path, ...]:
+        """Where Onceward keeps its data and settings, which no tool should expose."""
+        return self._backend.home.private_paths
 
-    def update(self, table: Table, key: Any, expected_version: int | None, /, **changes: Any) -> Row:
-        """Change one of the caller's rows if it is still at `expected_version` (None: any), and give it the next."""
-        owned = _owned(table)
-        version = self.get(table, key, expected_version)["version"]
-        (row,) = self._changing.execute(owned.update, changes | {"row_key": key, "version": version + 1})
-        self.wrote(f"{owned.name}/{key}")
-        return row
+    def enqueue(self, effect: Callable[..., Any], /, **arguments: Any) -> str:
+        """Have an effect run once this write has committed. Returns the effect's ID."""
+        if self._transaction is None or self._attempt:
+            raise TypeError("Only a @toolkit.write can enqueue an effect.")
+        defined = self._action.toolkit.effect_of(effect)
+        if defined.outputs:
+            raise TypeError(f"{defined.name} is a tool. Only a @toolkit.effect can be enqueued.")
+        return self._enqueue(defined, defined.inputs.check_own(arguments))
 
-    def delete(self, table: Table, key: Any, expected_version: int | None = None) -> Row:
-        """Remove one of the caller's rows, and return it."""
-        owned = _owned(table)
-        row = self.get(table, key, expected_version)
-        self._changing.execute(owned.delete, {"row_key": key})
-        self.wrote(f"{owned.name}/{key}")
-        return row
+    @property
+    def key(self) -> str:
+        """In an effect: a key that is the same on every attempt, for a provider to deduplicate on."""
+        return self._effect.id
 
-    def wrote(self, thing: str) -> None:
-        """Name a thing that this call changed by other means, so that changing it back is no duplicate."""
-        self._wrote.setdefault(thing, False)
+    def checkpoint(self, value: Any) -> None:
+        """In an effect: store a JSON value durably before acting, for its reconcile function."""
+        self._backend.outbox.checkpoint(self._effect, to_jsonable_python(value))
 
-    def page(
-        self,
-        query: Table | Select[Any],
-        cursor: str | None,
-        *,
-        order: Sequence[Column[Any]] = (),
-        parameters: Mapping[str, Any] | None = None,
-        size: int = 50,
-    ) -> Page:
-        """A page of the caller's rows in a table, or of a query in an `order` that is unique and never null.
+    @property
+    def last_checkpoint(self) -> Any:
+        """What this effect last stored with `checkpoint`, or None."""
+        return self._effect.checkpoint
 
-        A page ends early rather than pass the output limit. In a query, `bindparam("owner")` is the caller.
-        """
-        if "owned" in getattr(query, "info", ()):
-            table = cast("Table", query)
-            query, order = _owned(table).select_own, order or list(table.primary_key)
-        if not order:
-            raise TypeError("call.page needs `order`: the columns that the query is sorted by.")
-        given = dict(parameters or {})
-        return pager_for(cast("Select[Any]", query), tuple(order)).fetch(
-            self.execute,
-            given | {"owner": self.actor},
-            cursor,
-            listing=to_json([self._tool.name, self.actor, given], fallback=str).decode(),
-            size=size,
-            room=self._limits.output_bytes * 9 // 10,
-        )
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """In an effect: change the database in a short transaction of its own."""
+        self._effect  # noqa: B018
+        if self._transaction:
+            yield
+            return
+        try:
+            with self._backend.database.transaction(lock_of(self.actor)) as self._transaction:
+                yield
+        finally:
+            self._transaction = None
+
+    def post(self, text: str, *, to: str | None = None) -> None:
+        """In an effect: put a message in the inbox of the caller or of another actor, once however often it runs."""
+        with self.transaction():
+            self._backend.inbox.post(self._changing, self.key, self.actor, canonical_actor(to or self.actor), text)
+
+    @property
+    def mail(self) -> Mail:
+        """The mail server of the `[mail]` settings."""
+        from onceward.runtime.mail import Mail
+
+        return Mail(self._backend.home.settings.mail)
 
     @cached_property
     def tier(self) -> Standing:
         """The tier of the caller, or of the toolkit's subject: its `name` and its `values`."""
-        toolkit = self._tool.toolkit
+        toolkit = self._action.toolkit
         subject = toolkit.find_subject(self, self._arguments.values) if toolkit.find_subject else None
         return self._backend.tiers.standing(self._executor, toolkit, self.actor, subject)
 
@@ -180,51 +160,52 @@ class Call:
 
     def attach(self, data: bytes | str, mime_type: str, *, uri: str | None = None) -> None:
         """Send an image, a sound or, with a `uri`, any document along with a read's result."""
-        if self._tool.changes:
+        if self._action.changes:
             raise TypeError("Only a read can attach: the replay of a change would lack the attachment.")
         if uri is None and not (isinstance(data, bytes) and mime_type.startswith(("image/", "audio/"))):
             raise TypeError("An attachment needs a `uri`, unless it is the bytes of an image or a sound.")
         self._attachments.append(Attachment(data, mime_type, uri))
-        if sum(len(attachment.data) for attachment in self._attachments) > self._limits.attachment_bytes:
+        limit = self._backend.limits.attachment_bytes
+        if sum(len(attachment.data) for attachment in self._attachments) > limit:
             raise Rejected(
                 "too_large",
-                f"The attachments are larger than {self._limits.attachment_bytes:,} bytes (limits.attachment_bytes).",
+                f"The attachments are larger than {limit:,} bytes (limits.attachment_bytes).",
                 "Ask for something smaller.",
             )
 
     @property
-    def _executor(self) -> Executor:
-        return self._transaction or self._backend.database
+    def _effect(self) -> StoredEffect:
+        if self._attempt is None:
+            raise TypeError(f"{self._action.name} is not running as an effect or an external tool.")
+        return self._attempt
 
-    @property
-    def _changing(self) -> Transaction:
-        if self._transaction is None:
-            raise TypeError(f"{self._tool.name} changes the database, so it must be a @toolkit.write.")
-        return self._transaction
+    def _enqueue(self, effect: Effect, arguments: Arguments) -> str:
+        self._queued.append(Queued(new_id("effect"), effect, arguments, self._target(arguments)))
+        return self._queued[-1].id
 
+    def _target(self, arguments: Arguments) -> str:
+        find_target = self._action.toolkit.find_target
+        return find_target(self, arguments.values) if find_target else ""
 
-def _owned(table: Table) -> OwnedTable:
-    if "owned" not in table.info:
-        raise TypeError(f"'{table.name}' has no owners. Declare it with toolkit.table, or use call.execute.")
-    return cast("OwnedTable", table.info["owned"])
+    def _invoke(self, companion: Callable[..., Any] | None = None) -> Any:
+        """Call the action's function, or one that goes with it."""
+        values = self._arguments.values
+        try:
+            if companion or self._action.takes_call:
+                return (companion or self._action.function)(self, **values)
+            return self._action.function(**values)
+        except (StopIteration, SystemExit) as error:
+            # A future cannot carry the first, and the second would end the server.
+            raise RuntimeError(f"{self._action.name} raised {error!r}") from error
 
+    def _run(self, companion: Callable[..., Any] | None = None) -> Any:
+        """`_invoke` from a thread. A coroutine runs on the call's event loop."""
+        value = self._invoke(companion)
+        if not inspect.iscoroutine(value):
+            return value
+        self._awaited = asyncio.run_coroutine_threadsafe(value, self._loop)
+        return self._awaited.result()
 
-def _not_found(owned: OwnedTable, key: Any) -> Rejected:
-    how = f"Call {owned.find_with} to find" if owned.find_with else "Look up"
-    return Rejected(
-        "not_found",
-        f"There is no {owned.noun} '{shorten(str(key))}'.",
-        f"{how} the right {owned.key}; do not guess it.",
-        requested_id=key,
-    )
-
-
-def _stale(owned: OwnedTable, row: Row, expected_version: int) -> Conflict:
-    return Conflict(
-        "stale_version",
-        f"The {owned.noun} is at version {row['version']}, not {expected_version}. Nothing was changed.",
-        f"Look at `current`. If the change is still wanted, send it with expected_version {row['version']}.",
-        **{owned.key: row[owned.key]},
-        current_version=row["version"],
-        current=owned.shown(row),
-    )
+    def _cancel(self) -> None:
+        if self._awaited:
+            self._awaited.cancel()

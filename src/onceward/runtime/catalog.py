@@ -10,22 +10,34 @@ from onceward.contract.wording import did_you_mean, shorten
 
 
 class Catalog(Mapping[str, Tool]):
-    def __init__(self, toolkits: Sequence[Toolkit], only: Collection[str] | None = None) -> None:
+    def __init__(
+        self, toolkits: Sequence[Toolkit], only: Collection[str] | None = None, *, read_only: bool = False
+    ) -> None:
         self._tools: dict[str, Tool] = {}
         for toolkit in toolkits:
             if any(other.name == toolkit.name and other is not toolkit for other in toolkits):
                 raise SetupError(f"Two toolkits are named '{toolkit.name}'. Rename one.")
             for tool in toolkit.tools.values():
-                if only is None or tool.name in only:
+                if (only is None or tool.name in only) and not (read_only and tool.changes):
                     self._add(tool)
         self.toolkits = list(dict.fromkeys(tool.toolkit for tool in self._tools.values()))
-        if any(tool.changes for tool in self._tools.values()):
+        changing = {tool.toolkit for tool in self._tools.values() if tool.changes}
+        self.effects = [
+            effect
+            for toolkit in changing
+            for effect in toolkit.effects.values()
+            if effect.outputs is None or effect.name in self._tools
+        ]
+        if changing:
             from onceward.runtime.builtin import operations
 
             self._add(operations.tools["get_operation"])
+            # An external tool that is refused is simply rejected, and leaves nothing to retry.
+            if any(effect.outputs is None for effect in self.effects):
+                self._add(operations.tools["retry_effect"])
         for name in only or ():
-            if name not in self._tools:
-                known = [name for toolkit in toolkits for name in toolkit.tools]
+            known = [*self._tools, *(name for toolkit in toolkits for name in toolkit.tools)]
+            if name not in known:
                 raise SetupError(f"There is no tool '{name}' to pick.{did_you_mean(name, known)}")
 
     def __getitem__(self, name: str) -> Tool:

@@ -1,15 +1,16 @@
 """Applies a change at most once: the five rules, and the record that they read."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 from dataclasses import fields as dataclass_fields
 
-from sqlalchemy import Executable, bindparam, select
+from sqlalchemy import Executable, bindparam, case, select
 
 from onceward.contract.ids import new_id
-from onceward.contract.outcomes import Conflict, Rejected, Result
+from onceward.contract.outcomes import Conflict, Rejected
 from onceward.contract.wording import shorten
-from onceward.runtime.operations import Operation, iso_time
+from onceward.runtime.operations import NOT_APPLIED, Operation, iso_time
 from onceward.runtime.tables import last_writes, operation_ids, operations
+from onceward.runtime.viewers import Viewer, listing
 from onceward.store.database import Database, Executor, Transaction
 
 DUPLICATE_SECONDS = 600
@@ -24,7 +25,10 @@ _BY_OPERATION_ID = (
 _BY_JOB_ID = select(operations).where(operations.c.job_id == bindparam("id"))
 _LATEST_EQUAL = (
     select(operations)
-    .where(operations.c.fingerprint == bindparam("fingerprint"), operations.c.outcome != "rejected")
+    .where(
+        operations.c.fingerprint == bindparam("fingerprint"),
+        *(operations.c.outcome != outcome for outcome in NOT_APPLIED),
+    )
     .order_by(operations.c.seq.desc())
     .limit(1)
 )
@@ -34,6 +38,8 @@ _CHANGED_SINCE = select(last_writes.c.job_id).where(
     last_writes.c.job_id != bindparam("job_id"),
 )
 _INSERT = operations.insert().inline()
+_UPDATE = operations.update().where(operations.c.job_id == bindparam("job"))
+_CHANGING = ("outcome", "fields", "status", "wrote", "charges", "effects_only", "follows", "expires_at", "updated_at")
 _RESOURCES_A_QUERY = 500
 
 
@@ -44,7 +50,7 @@ class Ledger:
         self._name = database.upsert(operation_ids)
         self._note_write = database.upsert(last_writes)
 
-    def earlier_answer(
+    def earlier(
         self,
         transaction: Transaction,
         actor: str,
@@ -52,24 +58,24 @@ class Ledger:
         fingerprint: str,
         *,
         repeatable: bool,
-    ) -> Result | None:
-        """The answer that an earlier operation gives to this call, or None when the call should run."""
+    ) -> Operation | None:
+        """The operation that answers this call, or None when the call should run."""
         now = self._clock()
         named = self._one(transaction, _BY_OPERATION_ID, actor=actor, id=operation_id) if operation_id else None
-        if named and named.outcome == "rejected":
+        if named and named.outcome in NOT_APPLIED:
             named = None
         if named and named.fingerprint != fingerprint:
             raise _id_reused(named, str(operation_id))
         if named and not _may_be_from_another_conversation(named, str(operation_id), now):
-            return named.result(replayed=True)
+            return named
 
         equal = self._one(transaction, _LATEST_EQUAL, fingerprint=fingerprint)
-        if equal is None:
+        if equal is None or equal.outcome in NOT_APPLIED:
             return None
         if equal.outcome != "completed":
             if operation_id:
                 self._give_name(transaction, equal, operation_id)
-            return equal.result(replayed=True)
+            return equal
         if named:
             raise _possible_duplicate(named, equal.repeat_id, now)
         is_suspect = now - equal.updated_at < DUPLICATE_SECONDS and not repeatable
@@ -77,29 +83,54 @@ class Ledger:
             raise _possible_duplicate(equal, equal.repeat_id, now)
         return None
 
-    def record(self, transaction: Transaction, operation: Operation, overwrote: Collection[str]) -> None:
-        """`overwrote` is what it wrote, less the new rows, which no earlier operation can have written."""
+    def record(self, transaction: Transaction, operation: Operation) -> None:
         transaction.execute(_INSERT, {name: getattr(operation, name) for name in _COLUMNS})
         self._give_name(transaction, operation, operation.operation_id)
-        if overwrote:
+
+    def update(self, transaction: Transaction, operation: Operation) -> None:
+        operation.updated_at = self._clock()
+        transaction.execute(_UPDATE, {name: getattr(operation, name) for name in _CHANGING} | {"job": operation.job_id})
+
+    def note_writes(self, transaction: Transaction, operation: Operation, wrote: Mapping[str, bool]) -> None:
+        """`wrote` says of each thing whether it is new, in which case no earlier operation can have written it."""
+        operation.wrote = list(dict.fromkeys([*operation.wrote, *wrote]))
+        if overwrote := [thing for thing, is_new in wrote.items() if not is_new]:
             writer = {"actor": operation.actor, "job_id": operation.job_id}
             transaction.execute(self._note_write, [writer | {"resource": resource} for resource in overwrote])
 
     def find(self, executor: Executor, actor: str, any_id: str) -> Operation | None:
         """One of the actor's operations, by an operation ID or its job ID."""
         found = self._one(executor, _BY_OPERATION_ID, actor=actor, id=any_id)
-        found = found or self._one(executor, _BY_JOB_ID, id=any_id)
+        found = found or self.by_job(executor, any_id)
         return found if found and found.actor == actor else None
 
-    def recent(self, *, limit: int, **equal_to: str | None) -> list[Operation]:
-        """The newest operations whose columns have the given values."""
-        query = select(operations).filter_by(**{name: value for name, value in equal_to.items() if value})
-        rows = self._database.execute(query.order_by(operations.c.seq.desc()).limit(limit))
-        return [Operation(**row) for row in rows]
+    def by_job(self, executor: Executor, job_id: str) -> Operation | None:
+        return self._one(executor, _BY_JOB_ID, id=job_id)
+
+    def recent(
+        self,
+        viewer: Viewer | None = None,
+        *,
+        limit: int,
+        before: int | None = None,
+        outcome: str | None = None,
+        **equal_to: str | None,
+    ) -> list[Operation]:
+        """Newest first. `before` is the `seq` of the last one of the page before."""
+        now = self._clock()
+        query = listing(operations, viewer, equal_to).order_by(operations.c.seq.desc()).limit(limit)
+        if before:
+            query = query.where(operations.c.seq < before)
+        if outcome:
+            query = query.where(
+                case((operations.c.expires_at <= now, "rejected"), else_=operations.c.outcome) == outcome
+            )
+        return [Operation(**row).as_of(now) for row in self._database.execute(query)]
 
     def _one(self, executor: Executor, query: Executable, **parameters: str | None) -> Operation | None:
         for row in executor.execute(query, parameters):
-            if (operation := Operation(**row)).is_remembered(self._clock()):
+            now = self._clock()
+            if (operation := Operation(**row).as_of(now)).is_remembered(now):
                 return operation
         return None
 

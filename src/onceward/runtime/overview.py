@@ -20,6 +20,7 @@ def contract(tool: Tool, policy: Policy) -> dict[str, Any]:
         "tiers": policy.allowed(tool),
         "reads": tool.reads,
         "writes": tool.writes,
+        "approval": "sometimes" if callable(approval := policy.approval(tool)) else "always" if approval else "never",
         "destructive": tool.destructive,
         "idempotent": tool.idempotent,
         "repeatable": tool.repeatable,

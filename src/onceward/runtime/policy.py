@@ -1,7 +1,7 @@
-"""What the settings and the contracts say of tiers: who may call what, and how often."""
+"""What the settings and the contracts say together: who may call what, how often, and with whose approval."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from onceward.contract.errors import SetupError
 from onceward.contract.sections import Tier
@@ -37,7 +37,18 @@ class Policy:
         }
         self._metered = {tool for tool in tools if any(self.quotas(name, tool) for name in self.names)}
         self._gated = {tool for tool in tools if tool.tiers is not None or self.allowed(tool) != self.names}
+        self._approval = settings.approval
+        for tool in tools:
+            if tool.name in settings.approval.require and not tool.changes:
+                raise SetupError(f"approval.require names {tool.name}, a read. Only a change can wait for approval.")
         _warn_of_misspellings(settings, tools)
+
+    def approval(self, tool: Tool) -> bool | Callable[..., bool]:
+        """Whether a person must approve the tool's calls, or the function that says so for each."""
+        for label in (tool.name, tool.toolkit.name):
+            if tool.changes and (label in self._approval.require or label in self._approval.waive):
+                return label in self._approval.require
+        return tool.approval
 
     def tier(self, toolkit: Toolkit, name: str) -> Tier:
         return self._tiers[toolkit, name]
@@ -76,7 +87,9 @@ def _labels(tool: Tool) -> list[str]:
 def _warn_of_misspellings(settings: Settings, tools: list[Tool]) -> None:
     # A name that matches nothing here may be another server's tool, since servers share one settings file.
     known = {label for tool in tools for label in _labels(tool)}
-    for name, tier in settings.tiers.items():
-        for label in {*tier.allow, *tier.deny, *tier.quotas} - known:
+    tables = {f"tiers.{name}": {*tier.allow, *tier.deny, *tier.quotas} for name, tier in settings.tiers.items()}
+    tables["approval"] = {*settings.approval.require, *settings.approval.waive}
+    for name, labels in tables.items():
+        for label in labels - known:
             if match := nearest(label, known, likeness=0.85):
-                log.warning("[tiers.%s] names '%s', which is not served here. Is it '%s'?", name, label, match)
+                log.warning("[%s] names '%s', which is not served here. Is it '%s'?", name, label, match)

@@ -19,6 +19,7 @@ class Request:
     at: float
     started: float
     on_progress: ProgressListener | None = None
+    challenge: str | None = None
     tool: Tool | None = None
     arguments: Arguments | None = None
     audited: bool = False

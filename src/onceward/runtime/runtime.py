@@ -4,35 +4,39 @@ from __future__ import annotations
 
 import asyncio
 import atexit
-import logging
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Callable, Collection, Coroutine, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from pydantic_core import from_json
 
 from onceward.contract.errors import SetupError
-from onceward.contract.ids import new_id
-from onceward.contract.outcomes import Refusal, Rejected, Result
+from onceward.contract.outcomes import Refusal, Result
+from onceward.contract.tool import Tool
 from onceward.contract.toolkit import Toolkit
+from onceward.runtime import changes
 from onceward.runtime.actors import canonical_actor, login_name
 from onceward.runtime.background import BackgroundLoop
 from onceward.runtime.call import Call
 from onceward.runtime.catalog import Catalog
 from onceward.runtime.execution import Execution
+from onceward.runtime.failures import commit_unknown, internal_error
 from onceward.runtime.limits import RateLimit, admit_arguments
 from onceward.runtime.output import bound
 from onceward.runtime.policy import Policy
 from onceward.runtime.request import ProgressListener, Request
-from onceward.runtime.settings import Home, Location, parse_section
+from onceward.runtime.settings import Home, Location
 from onceward.runtime.sources import load_toolkits
 from onceward.store.errors import CommitUnknown
 
 if TYPE_CHECKING:
     from onceward.runtime.backend import Backend
+    from onceward.runtime.jobs import Jobs
 
-log = logging.getLogger("onceward")
+T = TypeVar("T")
 
 
 class Runtime:
@@ -45,6 +49,8 @@ class Runtime:
         config: A settings file, or its content as a mapping. The default is `ONCEWARD_CONFIG`, or
             `config.toml` in the data folder if there is one.
         only: The names of the tools to serve, if not all.
+        read_only: Leave out every tool that changes something.
+        overrides: Toolkits' settings that come before the file's, as JSON values.
         clock: Gives the time in seconds since 1970. Tests pass their own.
     """
 
@@ -56,28 +62,28 @@ class Runtime:
         db: str | None = None,
         config: Location | Mapping[str, Any] | None = None,
         only: Collection[str] | None = None,
+        read_only: bool = False,
+        overrides: Mapping[str, Mapping[str, Any]] | None = None,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        self.home = Home.find(data, db, config)
+        self.home = replace(Home.find(data, db, config), overrides=overrides or {})
         self.settings = self.home.settings
-        self.tools = Catalog(load_toolkits(toolkits), only)
+        self.tools = Catalog(load_toolkits(toolkits), only, read_only=read_only)
         self.policy = Policy(self.settings, self.tools.values())
-        self._toolkit_settings = {
-            kit: parse_section(kit.settings, self.settings.toolkits.get(kit.name, {}), under=f"toolkits.{kit.name}")
-            for kit in self.tools.toolkits
-        }
+        self._toolkit_settings = {toolkit: self.home.settings_of(toolkit) for toolkit in self.tools.toolkits}
         self._clock = clock
         self._rate_limit = RateLimit(self.settings.limits.calls_per_minute, clock)
-        self._execution = Execution(self.policy, clock)
-        self._loop = BackgroundLoop()
+        self._execution = Execution()
+        self._background = BackgroundLoop()
+        # Where async effects run that no call is waiting for. A server sets it to its own loop.
+        self.loop: asyncio.AbstractEventLoop | None = None
         self._backend: Backend | None = None
         self._opening = threading.Lock()
         self._closed = False
 
     def call(self, tool: str, arguments: Mapping[str, Any] | None = None, *, actor: str | None = None) -> Result:
         """Call a tool as `actor` (default: the login name). A refusal or a failure is a result, not an exception."""
-        self.open()
-        return self._loop.run(self.acall(tool, arguments, actor=actor))
+        return self.run(self.acall(tool, arguments, actor=actor))
 
     async def acall(
         self,
@@ -88,6 +94,7 @@ class Runtime:
         via: str = "python",
         among: Catalog | None = None,
         on_progress: ProgressListener | None = None,
+        challenge: str | None = None,
     ) -> Result:
         """The async form of `call`.
 
@@ -95,31 +102,31 @@ class Runtime:
             via: The interface, for the audit log.
             among: The tools that this interface offers, if not all.
             on_progress: Gets each `call.progress`, on the tool's thread.
+            challenge: What an approval dialog was given, when this call repeats the one that it asked about.
         """
         backend = self._backend or await asyncio.to_thread(self.open)
         actor = canonical_actor(login_name() if actor is None else actor)
-        request = Request(actor, tool, via, self._clock(), time.perf_counter(), on_progress)
+        request = Request(actor, tool, via, self._clock(), time.perf_counter(), on_progress, challenge)
         try:
-            call = self._admit(request, {} if arguments is None else arguments, among or self.tools, backend)
-            result = await (self._execution.change(call) if call._tool.changes else self._execution.read(call))
+            found, call = self._admit(request, {} if arguments is None else arguments, among or self.tools, backend)
+            result = await (self._change(call, found) if found.changes else self._execution.read(call, found))
         except Refusal as refusal:
             result = refusal.result()
         except CommitUnknown:
-            log.exception("The database did not answer the commit of %s", tool)
-            result = _commit_unknown(call.operation_id)
+            result = commit_unknown(tool, call.operation_id)
         except asyncio.CancelledError:
             if request.tool and not request.tool.changes:
                 backend.audit.note(request, Result(outcome="rejected", reason="cancelled"))
             raise
         except (Exception, SystemExit):
-            result = _internal_error(tool)
+            result = internal_error(tool).result()
         if request.arguments and request.arguments.operation_id:
             result.setdefault("operation_id", request.arguments.operation_id)
         if not request.audited:
             backend.audit.note(request, result)
         return bound(result, request.tool, self.settings.limits.output_bytes)
 
-    def _admit(self, request: Request, arguments: Any, catalog: Catalog, backend: Backend) -> Call:
+    def _admit(self, request: Request, arguments: Any, catalog: Catalog, backend: Backend) -> tuple[Tool, Call]:
         limits = self.settings.limits
         self._rate_limit.admit(request.actor)
         encoded = admit_arguments(arguments, limits)
@@ -128,7 +135,41 @@ class Runtime:
         if checked.repairs:
             admit_arguments(from_json(checked.encoded), limits)
         request.arguments = checked
-        return Call(request, tool, checked, backend, self._toolkit_settings.get(tool.toolkit), limits)
+        return tool, Call(backend, request, tool, checked, asyncio.get_running_loop())
+
+    async def _change(self, call: Call, tool: Tool) -> Result:
+        operation, replayed = await self._execution.change(call, partial(changes.apply, call, tool))
+        if operation.is_running or operation.follows:
+            operation = await self.jobs.settled(operation)
+        return operation.result(replayed=True) if replayed else operation.result()
+
+    def approve(self, job_id: str) -> Result:
+        """Approve a waiting request as this machine's user, and return its result. Never let a model reach this."""
+        return self._decide(job_id, approve=True)
+
+    def deny(self, job_id: str) -> Result:
+        return self._decide(job_id, approve=False)
+
+    def resolve(self, effect_id: str, *, applied: bool, note: str = "") -> Result:
+        """Record what a person found out about an uncertain effect, and return its operation's result."""
+        from onceward.runtime.viewers import Viewer
+
+        return self.jobs.resolve(Viewer.local(), effect_id, applied=applied, note=note, via="python")
+
+    def _decide(self, job_id: str, *, approve: bool) -> Result:
+        from onceward.runtime.viewers import Viewer
+
+        return self.run(self.jobs.decide(Viewer.local(), job_id, approve=approve, via="python"))
+
+    def run(self, coroutine: Coroutine[Any, Any, T]) -> T:
+        """Wait for a coroutine on the runtime's own event loop, where effects can outlast it."""
+        return self._background.run(coroutine)
+
+    @property
+    def jobs(self) -> Jobs:
+        if self._backend is None:
+            self.open()
+        return self._jobs
 
     def set_tier(self, name: str, tier: str, *, toolkit: str | None = None) -> None:
         """Put an actor in a tier, or with `toolkit`, one of that toolkit's own subjects."""
@@ -138,27 +179,45 @@ class Runtime:
         with backend.database.transaction("tiers") as transaction:
             backend.tiers.grant(transaction, toolkit or "", name if toolkit else canonical_actor(name), tier)
 
+    @property
+    def has_background_work(self) -> bool:
+        return bool(self.tools.effects) or any(map(self.policy.approval, self.tools.values()))
+
     def open(self) -> Backend:
-        """Open and migrate the database now. Otherwise the first call does."""
+        """Open and migrate the database, and pick up unfinished work. Otherwise the first call does."""
         with self._opening:
             if self._closed:
                 raise SetupError("This runtime is closed.")
             if self._backend is None:
                 from onceward.runtime.backend import Backend
+                from onceward.runtime.jobs import Jobs
 
-                self._backend = Backend(self.home, self.tools.toolkits, self.policy, self._clock)
+                backend = Backend(self.home, self._toolkit_settings, self.policy, self._clock)
+                self._jobs = Jobs(backend, self.tools, self._execution, lambda: self.loop or self._background.loop())
+                self._backend = backend
+                if self.has_background_work:
+                    self._jobs.worker.start()
                 atexit.register(self.close)
             return self._backend
 
     def close(self) -> None:
-        """Write the last audit rows and let go of the database. It also happens at exit."""
+        """Finish the effects under way, write the last audit rows and let go of the database. It happens at exit."""
         with self._opening:
             backend, self._backend, self._closed = self._backend, None, True
-        self._execution.close()
-        self._loop.close()
         if backend:
             atexit.unregister(self.close)
+            self._jobs.worker.close()
             backend.close()
+        self._execution.close()
+        self._background.close()
+
+    async def __aenter__(self) -> Self:
+        self.loop = asyncio.get_running_loop()
+        await asyncio.to_thread(self.open)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await asyncio.to_thread(self.close)
 
     def __enter__(self) -> Self:
         self.open()
@@ -166,25 +225,3 @@ class Runtime:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _internal_error(tool: str) -> Result:
-    reference = new_id("error")
-    log.exception("%s failed (%s)", tool, reference)
-    return Rejected(
-        "internal_error",
-        f"The tool failed, and nothing was changed. The server's log has the details under {reference}.",
-        "The fault is not in your arguments. Try once more; if it fails again, tell the user.",
-    ).result()
-
-
-def _commit_unknown(operation_id: str | None) -> Result:
-    if operation_id is None:
-        return Rejected("internal_error", "The database stopped answering.", "Try again in a moment.").result()
-    return Result(
-        outcome="uncertain",
-        operation_id=operation_id,
-        job_id=operation_id,
-        suggestion="The database stopped answering, and may have saved this change. Send the same call again "
-        f"with operation_id '{operation_id}': it will be applied only if it was not.",
-    )

@@ -3,15 +3,16 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar, get_args
-from urllib.parse import quote
+from typing import Annotated, Any, Literal, TypeVar, get_args
+from urllib.parse import quote, unquote
 
-from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, PositiveFloat, PositiveInt, ValidationError
 
 from onceward.contract.errors import SetupError
-from onceward.contract.sections import Section, Tier
+from onceward.contract.sections import Section, Tier, normalise_keys
+from onceward.contract.toolkit import Toolkit
 from onceward.contract.wording import did_you_mean
 
 S = TypeVar("S", bound=Section)
@@ -23,6 +24,8 @@ class Limits(Section):
     request_bytes: PositiveInt = 1_000_000
     nesting_depth: int = Field(default=32, ge=2, le=100)
     call_seconds: PositiveFloat = 30
+    effect_seconds: PositiveFloat = 60
+    effect_wait_seconds: float = Field(default=5, ge=0)
     output_bytes: int = Field(default=64_000, ge=2_000)
     attachment_bytes: PositiveInt = 4_000_000
 
@@ -33,11 +36,33 @@ class Limits(Section):
 
 
 class Http(Section):
+    public_url: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
     allowed_hosts: list[str] = Field(default_factory=list)
     allowed_origins: list[str] = Field(default_factory=list)
 
 
+class ApprovalSettings(Section):
+    require: list[str] = Field(default_factory=list)
+    waive: list[str] = Field(default_factory=list)
+    client_dialog: bool = True
+
+
+class MailSettings(Section):
+    host: str
+    sender: str = Field(pattern=r"^[^\r\n]+@[^\r\n]+$")
+    security: Annotated[Literal["starttls", "tls", "none"], BeforeValidator(lambda word: str(word).lower())] = (
+        "starttls"
+    )
+    port: int | None = Field(default=None, ge=1, le=65535)
+    username: str | None = None
+    password_env: str = "ONCEWARD_SMTP_PASSWORD"
+    seconds: PositiveFloat = 30
+
+
 class Settings(Section):
+    operators: list[str] | None = None
+    approval: ApprovalSettings = Field(default_factory=ApprovalSettings)
+    mail: MailSettings | None = None
     limits: Limits = Field(default_factory=Limits)
     http: Http = Field(default_factory=Http)
     default_tier: str = "free"
@@ -53,6 +78,30 @@ class Home:
     database_url: str
     settings: Settings
     settings_file: Path | None
+    # Toolkits' settings from the command line, which come before the file's.
+    overrides: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    @property
+    def private_paths(self) -> tuple[Path, ...]:
+        scheme, _, rest = self.database_url.partition(":///")
+        database = Path(unquote(rest.partition("?")[0])).resolve() if scheme.startswith("sqlite") else None
+        return tuple(path for path in (self.data, database, self.settings_file) if path)
+
+    def settings_of(self, toolkit: Toolkit) -> Section:
+        table = normalise_keys(self.settings.toolkits.get(toolkit.name, {})) | {**self.overrides.get(toolkit.name, {})}
+        source = str(self.settings_file or "Settings")
+        return parse_section(toolkit.settings, table, source=source, under=f"toolkits.{toolkit.name}")
+
+    def launch(self, toolkit: Toolkit) -> dict[str, Any] | None:
+        """What another process needs to load the toolkit as this one has. None if that cannot be written down."""
+        if toolkit.loaded_from is None or (self.settings_file is None and self.settings.model_fields_set):
+            return None
+        return {
+            "source": toolkit.loaded_from,
+            "folder": str(Path.cwd()),
+            "config": self.settings_file and str(self.settings_file),
+            "overrides": self.overrides,
+        }
 
     @classmethod
     def find(cls, data: Location | None, db: str | None, config: Location | Mapping[str, Any] | None) -> "Home":

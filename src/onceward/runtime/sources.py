@@ -28,6 +28,8 @@ def load_toolkits(sources: Iterable[Toolkit | str]) -> list[Toolkit]:
         toolkits = [value for value in vars(_load(source)).values() if isinstance(value, Toolkit)]
         if not toolkits:
             raise SetupError(f'{source} defines no toolkit. Start one with: kit = Toolkit("name")')
+        for toolkit in toolkits:
+            toolkit.loaded_from = toolkit.loaded_from or absolute(source)
         found += toolkits
     return list(dict.fromkeys(found))
 
@@ -36,12 +38,17 @@ def is_file(source: str) -> bool:
     return source.lower().endswith(".py") or Path(source).name != source
 
 
+def absolute(source: str) -> str:
+    """The source as a process in another folder would name it."""
+    return str(Path(source).expanduser().resolve()) if is_file(source) else source
+
+
 def _load(source: str) -> ModuleType:
     if source in SHIPPED:
         if source not in installed():
             raise SetupError(f"The {source} toolkit needs the '{source}' extra: pip install '.[{source}]'")
         return importlib.import_module(f"onceward.toolkits.{source}")
-    return _load_file(Path(source).expanduser().resolve()) if is_file(source) else _load_module(source)
+    return _load_file(Path(absolute(source))) if is_file(source) else _load_module(source)
 
 
 def _load_module(name: str) -> ModuleType:

@@ -1,9 +1,9 @@
 """The runtime's own tables. Times are seconds since 1970."""
 
-from sqlalchemy import JSON, Column, Double, Index, Integer, MetaData, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, MetaData, Table, Text
 
 from onceward.store.migrations import Layout
-from onceward.store.types import Counter
+from onceward.store.types import Counter, JsonValue
 
 metadata = MetaData()
 
@@ -19,7 +19,12 @@ operations = Table(
     Column("arguments", Text, nullable=False),
     Column("outcome", Text, nullable=False),
     Column("fields", JSON, nullable=False),
+    Column("status", JSON, nullable=False),
     Column("wrote", JSON, nullable=False),
+    Column("charges", JSON, nullable=False),
+    Column("effects_only", Boolean, nullable=False),
+    Column("follows", Text),
+    Column("expires_at", Double),
     Column("created_at", Double, nullable=False),
     Column("updated_at", Double, nullable=False),
     Index("onceward_operations_by_fingerprint", "fingerprint", "seq"),
@@ -46,12 +51,71 @@ last_writes = Table(
     sqlite_with_rowid=False,
 )
 
+effects = Table(
+    "onceward_effects",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("job_id", Text, nullable=False, index=True),
+    Column("position", Integer, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("operation_id", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("target", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("about", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("evidence", Text, nullable=False),
+    Column("fence", Integer, nullable=False),
+    Column("checks", Integer, nullable=False),
+    Column("due_at", Double, index=True),
+    Column("sent_at", Double, nullable=False),
+    Column("updated_at", Double, nullable=False),
+    Column("approved_version", JsonValue),
+    Column("checkpoint", JsonValue),
+    Column("result", JSON),
+    Column("arguments", Text),
+)
+
+approvals = Table(
+    "onceward_approvals",
+    metadata,
+    Column("job_id", Text, primary_key=True),
+    Column("actor", Text, nullable=False),
+    Column("tool", Text, nullable=False),
+    Column("fingerprint", Text, nullable=False, index=True),
+    Column("source", Text, nullable=False),
+    Column("target", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("decided_by", Text),
+    Column("challenge", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("open_until", Double),
+    Column("version", JsonValue),
+    Column("launch", JSON),
+    Column("preview", Text, nullable=False),
+    Column("arguments", Text),
+    Index("onceward_approvals_open", "state", "open_until"),
+)
+
+inbox = Table(
+    "onceward_inbox",
+    metadata,
+    Column("seq", Counter, primary_key=True),
+    Column("key", Text, nullable=False, index=True),
+    Column("actor", Text, nullable=False),
+    Column("sender", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("text", Text, nullable=False),
+    Index("onceward_inbox_by_actor", "actor", "seq"),
+)
+
 audit = Table(
     "onceward_audit",
     metadata,
     Column("seq", Counter, primary_key=True),
     Column("at", Double, nullable=False, index=True),
     Column("actor", Text, nullable=False),
+    Column("by", Text),
     Column("via", Text, nullable=False),
     Column("tool", Text, nullable=False),
     Column("outcome", Text, nullable=False),
@@ -90,6 +154,16 @@ tokens = Table(
     Column("actor", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("revoked_at", Double),
+)
+
+# `kind` is "link" for a one-time link, and "session" for the cookie that it is exchanged for.
+sign_ins = Table(
+    "onceward_sign_ins",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("actor", Text, nullable=False, index=True),
+    Column("expires_at", Double, nullable=False),
 )
 
 layout = Layout("onceward", metadata, migrations=[])

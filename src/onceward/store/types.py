@@ -1,11 +1,26 @@
 """Column types that behave alike on SQLite and PostgreSQL."""
 
 from datetime import UTC, datetime
+from typing import Any
 
-from sqlalchemy import BigInteger, DateTime, Dialect, Integer, TypeDecorator
+from pydantic_core import from_json, to_json
+from sqlalchemy import BigInteger, DateTime, Dialect, Integer, Text, TypeDecorator
 
 # SQLite numbers rows by itself only in a column of exactly the type INTEGER.
 Counter = BigInteger().with_variant(Integer, "sqlite")
+
+
+class JsonValue(TypeDecorator[Any]):
+    """Any JSON value, kept as text. In a JSON column SQLite turns a bare number into one of its own."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str:
+        return to_json(value).decode()
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else from_json(value)
 
 
 class Timestamp(TypeDecorator[datetime]):

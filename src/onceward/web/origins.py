@@ -1,5 +1,7 @@
 """Checks Host and Origin, so that a web page cannot reach this server through its user's browser."""
 
+from urllib.parse import urlsplit
+
 from starlette.responses import JSONResponse, Response
 
 from onceward.runtime.settings import Http
@@ -15,7 +17,8 @@ def as_url_host(address: str) -> str:
 class OriginCheck:
     def __init__(self, settings: Http, address: str) -> None:
         own = () if address in EVERY_ADDRESS else (as_url_host(address),)
-        self._hosts = {host.lower() for host in (*_LOOPBACK, *own, *settings.allowed_hosts)}
+        public = [urlsplit(settings.public_url).netloc] if settings.public_url else []
+        self._hosts = {host.lower() for host in (*_LOOPBACK, *own, *public, *settings.allowed_hosts)}
         self._origins = {origin.lower().rstrip("/") for origin in settings.allowed_origins}
 
     def refusal(self, headers: dict[bytes, bytes]) -> Response | None:

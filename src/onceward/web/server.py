@@ -1,13 +1,11 @@
 """Runs the app under uvicorn."""
 
-import asyncio
 import os
 import socket
 
 import uvicorn
 
 from onceward.contract.errors import SetupError
-from onceward.runtime.background import new_event_loop
 from onceward.web.app import App
 from onceward.web.origins import EVERY_ADDRESS, as_url_host
 
@@ -28,7 +26,7 @@ def base_url(host: str, listener: socket.socket) -> str:
     return f"http://{'127.0.0.1' if host in EVERY_ADDRESS else as_url_host(host)}:{listener.getsockname()[1]}"
 
 
-def run(app: App, listener: socket.socket) -> None:
+async def serve(app: App, listener: socket.socket) -> None:
     config = uvicorn.Config(
         app,
         interface="asgi3",
@@ -40,5 +38,4 @@ def run(app: App, listener: socket.socket) -> None:
         server_header=False,
         timeout_graceful_shutdown=10,
     )
-    with asyncio.Runner(loop_factory=new_event_loop) as runner:
-        runner.run(uvicorn.Server(config).serve([listener]))
+    await uvicorn.Server(config).serve([listener])

@@ -1,0 +1,129 @@
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, confirm
+
+from onceward.cli.options import From, Json, Place, with_place
+from onceward.cli.output import finish, keep_output_clean, print_records
+from onceward.contract.errors import SetupError
+from onceward.contract.wording import inert, shorten
+
+if TYPE_CHECKING:
+    from onceward.contract.outcomes import Result
+    from onceward.runtime.approvals import Approval
+    from onceward.runtime.runtime import Runtime
+
+JobId = Annotated[str, Argument(metavar="JOB_ID")]
+# A running server has the environment that the tool needs, so it gets the first chance.
+_SERVERS_TURN_SECONDS = 1
+
+
+@contextmanager
+def refusals_as_errors() -> Iterator[None]:
+    from onceward.contract.outcomes import Rejected
+
+    try:
+        yield
+    except Rejected as refusal:
+        raise SetupError(inert(refusal.error)) from None
+
+
+@with_place
+def approvals(place: Place, as_json: Json = False) -> None:
+    """List the requests that wait for a person."""
+    from onceward.runtime.operations import iso_time
+    from onceward.runtime.viewers import Viewer
+
+    with place.runtime() as runtime:
+        waiting = runtime.open().approvals.waiting(Viewer.local())
+    records = [
+        {
+            "job_id": each.job_id,
+            "actor": each.actor,
+            "tool": each.tool,
+            "asked_at": iso_time(each.created_at),
+            "preview": each.preview if as_json else shorten(each.preview, 300),
+        }
+        for each in waiting
+    ]
+    print_records(records, ["job_id", "actor", "tool", "asked_at", "preview"], as_json=as_json, none="Nothing waits.")
+
+
+@with_place
+def approve(
+    place: Place,
+    job_id: JobId,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask again at a terminal.")] = False,
+    sources: From = None,
+    as_json: Json = False,
+) -> None:
+    """Show a waiting request and let it run. The exit status follows its outcome."""
+    with place.runtime() as runtime, refusals_as_errors():
+        approval = _find(runtime, job_id)
+        if approval.can_be_approved(time.time()):
+            print(inert(f"{approval.actor} asks for {approval.tool}:\n\n{approval.preview}\n"), file=sys.stderr)
+            if sys.stdin.isatty() and not yes and not confirm("Approve?", err=True):
+                raise SetupError(f"Left as it was. To refuse it: {place.command('deny', approval.job_id)}")
+        _decide(runtime, approval, approve=True)
+        deadline = time.monotonic() + _SERVERS_TURN_SECONDS
+        while (is_unclaimed := _find(runtime, job_id).state == "approved") and time.monotonic() < deadline:
+            time.sleep(0.05)
+        if not (is_unclaimed and (sources or approval.launch)):
+            finish(_settled(runtime, approval), as_json=as_json)
+        place = replace(place, data=runtime.home.data, db=runtime.home.database_url)
+    _run_here(place, approval, sources, as_json)
+
+
+@with_place
+def deny(place: Place, job_id: JobId, as_json: Json = False) -> None:
+    """Refuse a waiting request."""
+    from onceward.cli.output import print_json
+
+    with place.runtime() as runtime, refusals_as_errors():
+        approval = _find(runtime, job_id)
+        _decide(runtime, approval, approve=False)
+        if _find(runtime, job_id).state in ("approved", "closed"):
+            raise SetupError(f"{approval.job_id} has already been approved.")
+        result = _settled(runtime, approval)
+    print_json(result) if as_json else print(result["error"])
+
+
+def _find(runtime: "Runtime", job_id: str) -> "Approval":
+    from onceward.runtime.viewers import Viewer
+
+    approval = runtime.jobs.approval(runtime.jobs.find(Viewer.local(), job_id).job_id)
+    if approval is None:
+        raise SetupError(f"{inert(job_id)} did not ask for approval. `onceward approvals` lists what waits.")
+    return approval
+
+
+def _decide(runtime: "Runtime", approval: "Approval", *, approve: bool) -> None:
+    from onceward.runtime.actors import login_name
+
+    runtime.open().approvals.decide(approval.actor, approval.job_id, approve, login_name(), "cli")
+
+
+def _settled(runtime: "Runtime", approval: "Approval") -> "Result":
+    from onceward.runtime.viewers import Viewer
+
+    return runtime.run(runtime.jobs.settled(runtime.jobs.find(Viewer.local(), approval.job_id))).result()
+
+
+def _run_here(place: Place, approval: "Approval", sources: list[str] | None, as_json: bool) -> None:
+    """Load the tool as the server that took the request had it."""
+    keep_output_clean()
+    launch = approval.launch or {}
+    if launch and not sources:
+        place = replace(place, config=launch["config"] and Path(launch["config"]), files=None)
+        with suppress(OSError):
+            os.chdir(launch["folder"])
+    with place.runtime(sources or [launch["source"]], overrides=launch.get("overrides")) as runtime:
+        if not runtime.run(runtime.jobs.run_approved(approval.job_id)):
+            print("It is approved, and will run when a server with the same tool and target is up.")
+        finish(_settled(runtime, approval), as_json=as_json)

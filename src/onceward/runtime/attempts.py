@@ -1,0 +1,131 @@
+"""One attempt at an effect: sending it, or finding out what became of it."""
+
+import logging
+import threading
+from concurrent.futures import CancelledError
+from typing import Any
+
+from pydantic_core import to_json
+
+from onceward.contract.action import Effect
+from onceward.contract.ids import new_id
+from onceward.contract.outcomes import Refusal, Uncertain
+from onceward.runtime.call import Call
+from onceward.runtime.effects import State, StoredEffect
+from onceward.store.errors import Aborted
+
+log = logging.getLogger("onceward")
+
+# The waits before each check of an uncertain effect. They end within the day for which providers keep a key.
+_CHECK_AFTER_SECONDS = (1, 2, 5, 15, 60, 300, 1800, 7200)
+_RESEND_WITHIN_SECONDS = 12 * 3600
+
+
+class Attempt:
+    def __init__(self, call: Call, effect: Effect, stored: StoredEffect) -> None:
+        self._call = call
+        self._effect = effect
+        self._stored = stored
+        self._outbox = call._backend.outbox
+        self._clock = call._backend.clock
+        # The worker's own thread renews and times out an attempt while another runs it.
+        self._guard = threading.Lock()
+        self._holds_lease = False
+        self._timed_out = False
+
+    def run(self) -> None:
+        stored = self._stored
+        if stored.state == "running":
+            self._note_crash()
+        elif self._outbox.claim(stored):
+            self._holds_lease = True
+            self._check() if stored.state == "uncertain" else self._send()
+
+    def watch(self, *, renew: bool) -> None:
+        with self._guard:
+            if not self._holds_lease:
+                return
+            if not self._timed_out and not self._call.seconds_left:
+                # The lease is kept, so that nothing checks or resends it while it may still finish.
+                self._timed_out = True
+                evidence = f"There was no answer within {self._call._seconds:g} seconds."
+                self._outbox.settle(self._stored, "uncertain", evidence, due_at=self._stored.due_at, keep_lease=True)
+                self._call._cancel()
+            if renew:
+                self._outbox.extend_lease(self._stored)
+
+    @property
+    def timed_out(self) -> bool:
+        return self._timed_out
+
+    def _note_crash(self) -> None:
+        evidence = "The server stopped while this was being sent."
+        self._outbox.settle(self._stored, "uncertain", evidence, due_at=self._next_check(at_once=True), keep_lease=True)
+
+    def _send(self) -> None:
+        try:
+            value = self._call._run()
+        except Refusal as refusal:
+            self._end("failed", refusal.error, refusal.result())
+        except (Exception, Aborted) as error:
+            self._end("uncertain", self._describe(error))
+        else:
+            self._complete(value)
+
+    def _check(self) -> None:
+        reconcile = self._effect.reconcile
+        if not reconcile and not self._may_resend():
+            self._end("uncertain", self._stored.evidence)
+            return
+        try:
+            value = self._call._run(reconcile)
+        except Refusal as refusal:
+            # A refused resend says nothing of the first attempt.
+            if reconcile:
+                self._end("failed", refusal.error, refusal.result())
+            else:
+                self._end("uncertain", f"The first try got no answer, and a later one was refused: {refusal.error}")
+        except (Exception, Aborted) as error:
+            self._end("uncertain", self._describe(error))
+        else:
+            self._end("uncertain", self._stored.evidence) if reconcile and value is None else self._complete(value)
+
+    def _complete(self, value: Any) -> None:
+        try:
+            if self._effect.outputs:
+                fields = self._effect.outputs.result(value)
+                del fields["outcome"]
+                self._end("completed", "Done.", fields)
+                return
+            evidence = "Done." if value is None else value if isinstance(value, str) else to_json(value).decode()
+        except ValueError:
+            log.exception("%s was applied, but returned a value of the wrong type", self._effect.name)
+            evidence = "It was done, but what it returned could not be read."
+        self._end("completed", evidence)
+
+    def _describe(self, error: BaseException) -> str:
+        if isinstance(error, Uncertain):
+            return str(error)
+        if self._timed_out and isinstance(error, CancelledError):
+            return self._stored.evidence
+        reference = new_id("error")
+        log.error("%s failed (%s)", self._effect.name, reference, exc_info=error)
+        return (
+            f"It failed in an unexpected way after it had started. The server's log has the details under {reference}."
+        )
+
+    def _end(self, state: State, evidence: str, result: dict[str, Any] | None = None) -> None:
+        with self._guard:
+            self._holds_lease = False
+            wrote = self._call._wrote if state != "failed" else None
+            due_at = self._next_check() if state == "uncertain" else None
+            self._outbox.settle(self._stored, state, evidence, result=result, due_at=due_at, wrote=wrote)
+
+    def _may_resend(self) -> bool:
+        return self._effect.deduplicated and self._clock() - self._stored.sent_at < _RESEND_WITHIN_SECONDS
+
+    def _next_check(self, *, at_once: bool = False) -> float | None:
+        checks = self._stored.checks
+        if checks >= len(_CHECK_AFTER_SECONDS) or not (self._effect.reconcile or self._may_resend()):
+            return None
+        return self._clock() + (0 if at_once else _CHECK_AFTER_SECONDS[checks])

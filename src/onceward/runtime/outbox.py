@@ -1,0 +1,187 @@
+"""The table in which effects wait, and every change of their state."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from onceward.contract.outcomes import Rejected
+from onceward.contract.wording import shorten
+from onceward.runtime.actors import lock_of
+from onceward.runtime.audit import AuditLog
+from onceward.runtime.call import Queued
+from onceward.runtime.effects import State, StoredEffect, summarise
+from onceward.runtime.ledger import Ledger
+from onceward.runtime.operations import NOT_APPLIED, Operation
+from onceward.runtime.tables import effects
+from onceward.runtime.tiers import Tiers
+from onceward.runtime.viewers import Viewer
+from onceward.store.database import Database, Executor, Row, Transaction
+from onceward.store.errors import Aborted
+
+LEASE_SECONDS = 10
+_LONGEST_ABOUT = 200
+_LONGEST_EVIDENCE = 500
+
+_BY_ID = select(effects).where(effects.c.id == bindparam("effect_id"))
+_OF_JOB = select(effects).where(effects.c.job_id == bindparam("job")).order_by(effects.c.position)
+_DUE = (
+    select(effects.c.id)
+    .where(effects.c.due_at <= bindparam("now"), effects.c.source.in_(bindparam("sources", expanding=True)))
+    .order_by(effects.c.due_at, effects.c.position)
+)
+_CLAIMABLE = _BY_ID.where(effects.c.due_at <= bindparam("now")).with_for_update(skip_locked=True)
+_FENCED_UPDATE = (
+    effects.update()
+    .where(effects.c.id == bindparam("effect_id"), effects.c.fence == bindparam("held"))
+    .returning(effects.c.id)
+)
+
+
+class Outbox:
+    def __init__(
+        self, database: Database, ledger: Ledger, tiers: Tiers, audit: AuditLog, clock: Callable[[], float]
+    ) -> None:
+        self._database = database
+        self._ledger = ledger
+        self._tiers = tiers
+        self._audit = audit
+        self._clock = clock
+
+    def add(self, transaction: Transaction, operation: Operation, queued: Sequence[Queued], version: Any) -> None:
+        stored = [
+            StoredEffect(
+                id=each.id,
+                job_id=operation.job_id,
+                position=position,
+                actor=operation.actor,
+                operation_id=operation.operation_id,
+                source=each.effect.toolkit.source,
+                target=each.target,
+                name=each.effect.name,
+                arguments=each.arguments.encoded.decode(),
+                about=shorten(each.arguments.shown, _LONGEST_ABOUT),
+                approved_version=version,
+                due_at=operation.updated_at,
+                updated_at=operation.updated_at,
+            )
+            for position, each in enumerate(queued)
+        ]
+        transaction.execute(effects.insert(), [asdict(effect) for effect in stored])
+        summarise(operation, stored)
+
+    def find(self, executor: Executor, effect_id: str) -> StoredEffect | None:
+        return next((StoredEffect(**row) for row in executor.execute(_BY_ID, {"effect_id": effect_id})), None)
+
+    def visible(self, executor: Executor, viewer: Viewer, effect_id: str) -> StoredEffect:
+        effect = self.find(executor, effect_id.replace("\0", "\\0"))
+        if effect is None or not viewer.sees(effect.actor):
+            raise Rejected(
+                "not_found",
+                f"There is no effect '{shorten(effect_id)}'.",
+                "Take the id from the `effects` of a result; get_operation shows them.",
+                requested_id=effect_id[:200],
+            )
+        return effect
+
+    def of(self, executor: Executor, job_id: str) -> list[StoredEffect]:
+        return [StoredEffect(**row) for row in executor.execute(_OF_JOB, {"job": job_id})]
+
+    def due(self, sources: Collection[str]) -> list[str]:
+        return [row["id"] for row in self._database.execute(_DUE, {"now": self._clock(), "sources": list(sources)})]
+
+    def claim(self, seen: StoredEffect) -> bool:
+        """Take the lease on an effect that is due, unless another worker has done so since it was read."""
+        now = self._clock()
+        with self._database.transaction(seen.id) as transaction:
+            if not transaction.execute(_CLAIMABLE, {"effect_id": seen.id, "now": now}):
+                return False
+            changes: Row = (
+                {"checks": seen.checks + 1} if seen.state == "uncertain" else {"state": "running", "sent_at": now}
+            )
+            return self._update(transaction, seen, changes | {"fence": seen.fence + 1, "due_at": now + LEASE_SECONDS})
+
+    def extend_lease(self, held: StoredEffect) -> None:
+        with self._database.transaction(held.id) as transaction:
+            self._update(transaction, held, {"due_at": self._clock() + LEASE_SECONDS})
+
+    def checkpoint(self, held: StoredEffect, value: Any) -> None:
+        with self._database.transaction(held.id) as transaction:
+            if not self._update(transaction, held, {"checkpoint": value}):
+                raise Aborted
+
+    def settle(
+        self,
+        held: StoredEffect,
+        state: State,
+        evidence: str,
+        *,
+        result: dict[str, Any] | None = None,
+        due_at: float | None = None,
+        keep_lease: bool = False,
+        wrote: Mapping[str, bool] | None = None,
+    ) -> None:
+        """Record how an attempt ended, unless it has lost its lease."""
+        changes = {"state": state, "evidence": evidence, "result": result, "due_at": due_at}
+        with self._database.transaction(lock_of(held.actor)) as transaction:
+            self._move(
+                transaction, held, changes | {"fence": held.fence + (not keep_lease)}, held.actor, "worker", wrote
+            )
+
+    def retry(self, transaction: Transaction, effect: StoredEffect, by: str, via: str) -> None:
+        """Queue a failed effect again. Any other is left as it is."""
+        operation = self._ledger.by_job(transaction, effect.job_id)
+        if operation is None or operation.outcome in NOT_APPLIED:
+            raise Rejected(
+                "not_found",
+                "That effect's operation was rejected as a whole, or is more than 72 hours old.",
+                "Send the original call again if it is still wanted.",
+                requested_id=effect.id,
+            )
+        if effect.state == "failed":
+            fresh = {"state": "queued", "evidence": "", "result": None, "checkpoint": None, "checks": 0}
+            self._move(transaction, effect, fresh | {"fence": effect.fence + 1, "due_at": self._clock()}, by, via)
+
+    def resolve(
+        self, transaction: Transaction, effect: StoredEffect, applied: bool, evidence: str, by: str, via: str
+    ) -> bool:
+        """Take a person's word for an uncertain effect."""
+        changes: Row = {"state": "completed" if applied else "failed", "evidence": evidence, "due_at": None}
+        changes["result"] = None if applied else Rejected("effect_failed", evidence, "It can be sent again.").result()
+        return self._move(transaction, effect, changes | {"fence": effect.fence + 1}, by, via)
+
+    def _move(
+        self,
+        transaction: Transaction,
+        effect: StoredEffect,
+        changes: Row,
+        by: str,
+        via: str,
+        wrote: Mapping[str, bool] | None = None,
+    ) -> bool:
+        """Change an effect's state, and its operation's to match. The caller holds the actor's lock."""
+        is_news = changes["state"] != effect.state
+        changes |= {"evidence": shorten(changes["evidence"].replace("\0", ""), _LONGEST_EVIDENCE)}
+        changes |= {"updated_at": self._clock()} | ({"arguments": None} if changes["state"] == "completed" else {})
+        if not self._update(transaction, effect, changes):
+            return False
+        operation = self._ledger.by_job(transaction, effect.job_id)
+        if operation is None:
+            return False
+        self._ledger.note_writes(transaction, operation, wrote or {})
+        summarise(operation, self.of(transaction, effect.job_id))
+        if operation.outcome in NOT_APPLIED:
+            self._tiers.refund(transaction, operation.charges)
+            transaction.execute(effects.update().where(effects.c.job_id == effect.job_id), {"arguments": None})
+        self._ledger.update(transaction, operation)
+        if is_news:
+            self._audit.event(transaction, operation, f"{effect.id} {effect.state}", by=by, via=via)
+        return True
+
+    def _update(self, transaction: Transaction, effect: StoredEffect, changes: Row) -> bool:
+        if not transaction.execute(_FENCED_UPDATE, changes | {"effect_id": effect.id, "held": effect.fence}):
+            return False
+        for name, value in changes.items():
+            setattr(effect, name, value)
+        return True

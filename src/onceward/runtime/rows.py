@@ -1,0 +1,164 @@
+"""The part of `Call` that reads and changes rows, checking their owner and version."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, cast
+
+from pydantic_core import to_json
+
+from onceward.contract.ids import new_id
+from onceward.contract.outcomes import Conflict, Rejected
+from onceward.contract.wording import shorten
+from onceward.runtime.paging import Page, pager_for
+
+if TYPE_CHECKING:
+    from sqlalchemy import Column, Executable, Select, Table
+
+    from onceward.contract.action import Action
+    from onceward.contract.tables import OwnedTable
+    from onceward.runtime.backend import Backend
+    from onceward.store.database import Executor, Transaction
+
+# A row is a dict by column name. Tools return it where a typed result is declared, which is then checked.
+Row = Any
+
+
+class Rows:
+    def __init__(self, backend: Backend, action: Action, actor: str) -> None:
+        self.actor = actor
+        self._backend = backend
+        self._action = action
+        self._transaction: Transaction | None = None
+        # Each thing written, and whether it is new.
+        self._wrote: dict[str, bool] = {}
+
+    @property
+    def output_bytes(self) -> int:
+        """The size past which a result is cut."""
+        return self._backend.limits.output_bytes
+
+    def execute(self, statement: Executable, parameters: Mapping[str, Any] | Sequence[Row] | None = None) -> list[Row]:
+        """Run any SQLAlchemy statement, with no owner check. In a read it cannot change anything."""
+        return self._executor.execute(statement, parameters)
+
+    def get(self, table: Table, key: Any, expected_version: int | None = None) -> Row:
+        """One of the caller's rows. In a write, nobody else can change it until the call ends."""
+        owned = _owned(table)
+        rows = self.execute(owned.select_for_update if self._transaction else owned.select, {"row_key": key})
+        if not rows or (owned.hidden and rows[0]["owner"] != self.actor):
+            raise _not_found(owned, key)
+        if rows[0]["owner"] != self.actor:
+            raise Rejected(
+                "not_authorized",
+                f"The {owned.noun} '{shorten(str(key))}' is not yours.",
+                "Do not retry. Tell the user that they have no access to it.",
+                requested_id=key,
+            )
+        if expected_version is not None and rows[0]["version"] != expected_version:
+            raise _stale(owned, rows[0], expected_version)
+        return rows[0]
+
+    def insert(self, table: Table, /, **values: Any) -> Row:
+        """Add a row that the caller owns, at version 1."""
+        owned = _owned(table)
+        is_new_key = owned.key not in values
+        if not is_new_key and self.execute(owned.select, {"row_key": values[owned.key]}):
+            raise Rejected(
+                "already_exists",
+                f"There is already a {owned.noun} '{shorten(str(values[owned.key]))}'.",
+                f"Change that one, or choose another {owned.key}.",
+            )
+        if is_new_key and owned.id_prefix:
+            values[owned.key] = new_id(owned.id_prefix)
+        (row,) = self._changing.execute(owned.insert, values | {"owner": self.actor, "version": 1})
+        self._wrote[f"{owned.name}/{row[owned.key]}"] = is_new_key
+        return row
+
+    def update(self, table: Table, key: Any, expected_version: int | None, /, **changes: Any) -> Row:
+        """Change one of the caller's rows if it is still at `expected_version` (None: any), and give it the next."""
+        owned = _owned(table)
+        version = self.get(table, key, expected_version)["version"]
+        (row,) = self._changing.execute(owned.update, changes | {"row_key": key, "version": version + 1})
+        self.wrote(f"{owned.name}/{key}")
+        return row
+
+    def delete(self, table: Table, key: Any, expected_version: int | None = None) -> Row:
+        """Remove one of the caller's rows, and return it."""
+        owned = _owned(table)
+        row = self.get(table, key, expected_version)
+        self._changing.execute(owned.delete, {"row_key": key})
+        self.wrote(f"{owned.name}/{key}")
+        return row
+
+    def wrote(self, thing: str) -> None:
+        """Name a thing that this call changed by other means, so that changing it back is no duplicate."""
+        self._wrote.setdefault(thing, False)
+
+    def page(
+        self,
+        query: Table | Select[Any],
+        cursor: str | None,
+        *,
+        order: Sequence[Column[Any]] = (),
+        parameters: Mapping[str, Any] | None = None,
+        size: int = 50,
+    ) -> Page:
+        """A page of the caller's rows in a table, or of a query in an `order` that is unique and never null.
+
+        A page ends early rather than pass the output limit. In a query, `bindparam("owner")` is the caller.
+        """
+        if "owned" in getattr(query, "info", ()):
+            table = cast("Table", query)
+            query, order = _owned(table).select_own, order or list(table.primary_key)
+        if not order:
+            raise TypeError("call.page needs `order`: the columns that the query is sorted by.")
+        given = dict(parameters or {})
+        return pager_for(cast("Select[Any]", query), tuple(order)).fetch(
+            self.execute,
+            given | {"owner": self.actor},
+            cursor,
+            listing=to_json([self._action.name, self.actor, given], fallback=str).decode(),
+            size=size,
+            room=self.output_bytes * 9 // 10,
+        )
+
+    @property
+    def _executor(self) -> Executor:
+        return self._transaction or self._backend.database
+
+    @property
+    def _changing(self) -> Transaction:
+        if self._transaction is None:
+            raise TypeError(
+                f"{self._action.name} cannot change the database here. "
+                "Only a @toolkit.write can, or an effect inside `with call.transaction()`."
+            )
+        return self._transaction
+
+
+def _owned(table: Table) -> OwnedTable:
+    if "owned" not in table.info:
+        raise TypeError(f"'{table.name}' has no owners. Declare it with toolkit.table, or use call.execute.")
+    return cast("OwnedTable", table.info["owned"])
+
+
+def _not_found(owned: OwnedTable, key: Any) -> Rejected:
+    how = f"Call {owned.find_with} to find" if owned.find_with else "Look up"
+    return Rejected(
+        "not_found",
+        f"There is no {owned.noun} '{shorten(str(key))}'.",
+        f"{how} the right {owned.key}; do not guess it.",
+        requested_id=key,
+    )
+
+
+def _stale(owned: OwnedTable, row: Row, expected_version: int) -> Conflict:
+    return Conflict(
+        "stale_version",
+        f"The {owned.noun} is at version {row['version']}, not {expected_version}. Nothing was changed.",
+        f"Look at `current`. If the change is still wanted, send it with expected_version {row['version']}.",
+        **{owned.key: row[owned.key]},
+        current_version=row["version"],
+        current=owned.shown(row),
+    )

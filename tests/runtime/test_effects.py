@@ -1,0 +1,221 @@
+import signal
+import time
+
+import pytest
+
+from onceward import ContractError, Rejected, Toolkit
+from onceward.runtime.worker import Worker
+from tests.support.calling import becomes, caller, race, verdict
+from tests.support.courier import courier, deliveries, parcels, send
+from tests.support.programs import ROOT, eventually
+from tests.support.servers import Onceward
+
+NO_WAIT = {"effect_wait_seconds": 0.05}
+
+
+@pytest.fixture
+def runtime(start_courier):
+    return start_courier()
+
+
+@pytest.fixture
+def ann(runtime):
+    return caller(runtime)
+
+
+def states(result):
+    return [effect["state"] for effect in result["effects"]]
+
+
+def stored_parcels(runtime):
+    return len(runtime.open().database.execute(parcels.select()))
+
+
+@pytest.mark.parametrize("tool", ["send", "send_async"])
+def test_an_external_tool_runs_once_and_replays(ann, world, tool):
+    result = ann(tool, to="bea", operation_id="1")
+    assert result == {"outcome": "completed", "operation_id": "1", "to": "bea"}
+    assert ann(tool, to="bea", operation_id="1") == result | {"replayed": True}
+    assert verdict(ann(tool, to="bea")) == "possible_duplicate"
+    assert deliveries(world) == ["bea"]
+
+
+def test_a_refused_external_is_rejected_and_costs_neither_id_nor_quota(start_courier, world):
+    ann = caller(start_courier(tiers={"free": {"quotas": {"send": 1}}}))
+    (world / "bea").write_text("refuse")
+    result = ann("send", to="bea", operation_id="1")
+    assert (result["outcome"], result["reason"], result["error"]) == ("rejected", "effect_failed", "bea said no.")
+    assert ann("get_operation", operation_id="1") == result
+    assert verdict(ann("send", to="cal", operation_id="1")) == "completed"
+    assert verdict(ann("send", to="dan")) == "quota_exceeded"
+
+
+def test_effects_run_only_after_the_commit(ann, world):
+    assert verdict(ann("post_parcel", tell=["bea"], then_fail=True)) == "internal_error"
+    result = ann("post_parcel", tell=["cal"])
+    assert (result["outcome"], result["effects"][0]["evidence"]) == ("completed", "cal has it.")
+    assert "hunter2" not in str(result)
+    assert deliveries(world) == ["cal"]
+
+
+def test_retrying_a_failed_effect_repeats_nothing_else(runtime, ann, world):
+    (world / "cal").write_text("refuse")
+    partial = ann("post_parcel", tell=["bea", "cal", "dan"], operation_id="1")
+    assert (partial["outcome"], states(partial)) == ("partial", ["completed", "failed", "completed"])
+    done, failed, _ = partial["effects"]
+    assert failed["evidence"] == "cal said no."
+    assert f"retry_effect with effect_id '{failed['id']}'" in failed["next_action"]
+
+    assert ann("post_parcel", tell=["bea", "cal", "dan"], operation_id="2") == partial | {"replayed": True}
+    assert ann("get_operation", operation_id="2") == partial
+    assert verdict(caller(runtime, "bob")("retry_effect", effect_id=failed["id"])) == "not_found"
+    assert ann("retry_effect", effect_id=done["id"]) == ann("retry_effect", effect_id=failed["id"]) == partial
+
+    (world / "cal").unlink()
+    retried = race(4, lambda _: ann("retry_effect", effect_id=failed["id"]))
+    assert {(result["outcome"], result["id"]) for result in retried} == {("completed", partial["id"])}
+    assert (sorted(deliveries(world)), stored_parcels(runtime)) == (["bea", "cal", "dan"], 1)
+
+
+def test_a_slow_effect_is_pending_and_then_completed(start_courier, world):
+    ann = caller(start_courier(limits=NO_WAIT))
+    (world / "bea").write_text("stall")
+    pending = ann("send", to="bea")
+    assert (pending["outcome"], pending["reason"]) == ("pending", "running")
+    assert ann("send", to="bea")["job_id"] == pending["job_id"]
+    (world / "bea").unlink()
+    assert becomes(ann, pending, "completed")["to"] == "bea"
+    assert deliveries(world) == ["bea"]
+
+
+@pytest.mark.parametrize(("applied", "outcome"), [(True, "completed"), (False, "rejected")])
+def test_a_dropped_reply_is_uncertain_until_a_person_settles_it(runtime, ann, world, clock, applied, outcome):
+    (world / "bea").write_text("drop")
+    result = ann("send", to="bea")
+    assert (result["outcome"], states(result)) == ("uncertain", ["uncertain"])
+    assert "hidden detail" not in str(result)
+    effect_id = result["effects"][0]["id"]
+    clock.advance(hours=100)
+    assert ann("send", to="bea", operation_id="new") == result | {"replayed": True}
+    assert ann("retry_effect", effect_id=effect_id) == result
+    assert deliveries(world) == ["bea"]
+
+    assert runtime.resolve(effect_id, applied=applied, note="I rang her.")["outcome"] == outcome
+    with pytest.raises(Rejected, match="not uncertain"):
+        runtime.resolve(effect_id, applied=not applied)
+    assert verdict(ann("send", to="bea")) == ("possible_duplicate" if applied else "uncertain")
+
+
+def test_a_write_with_an_uncertain_effect_says_that_it_is_saved(ann, world):
+    (world / "cal").write_text("drop")
+    result = ann("post_parcel", tell=["bea", "cal"])
+    assert (result["outcome"], states(result)) == ("uncertain", ["completed", "uncertain"])
+    assert result["id"] and result["suggestion"].startswith("The change itself is saved.")
+
+
+def test_a_time_out_is_uncertain_and_a_late_answer_settles_it(ann, world):
+    (world / "bea").write_text("stall")
+    result = ann("send_in_haste", to="bea")
+    assert (result["outcome"], result["effects"][0]["evidence"]) == (
+        "uncertain",
+        "There was no answer within 0.2 seconds.",
+    )
+    (world / "bea").unlink()
+    becomes(ann, result, "completed")
+    assert deliveries(world) == ["bea"]
+
+
+def test_a_reconcile_function_settles_when_it_can_tell(runtime, ann, world, clock):
+    (world / "bea").write_text("drop")
+    (world / "lookups are down").touch()
+    result = ann("send_tracked", to="bea")
+    clock.advance(seconds=1)
+    eventually(lambda: runtime.jobs.effects(result["job_id"])[0].due_at == clock.now + 2)
+    assert ann("get_operation", operation_id=result["job_id"]) == result
+    (world / "lookups are down").unlink()
+    clock.advance(seconds=2)
+    assert becomes(ann, result, "completed")["to"] == "bea"
+    assert deliveries(world) == ["bea"]
+
+
+def test_a_deduplicated_effect_is_resent_under_its_key(runtime, ann, world, clock):
+    (world / "bea").write_text("drop")
+    result = ann("send_keyed", to="bea")
+    (world / "keys are down").touch()
+    clock.advance(seconds=1)
+    eventually(lambda: "later one was refused" in runtime.jobs.effects(result["job_id"])[0].evidence)
+    assert verdict(ann("send_keyed", to="bea")) == "uncertain"
+    (world / "keys are down").unlink()
+    clock.advance(seconds=2)
+    becomes(ann, result, "completed")
+    assert deliveries(world) == ["bea"]
+
+
+def test_nothing_is_resent_once_the_provider_may_have_forgotten_the_key(runtime, ann, world, clock):
+    (world / "bea").write_text("drop")
+    result = ann("send_keyed", to="bea")
+    (world / result["effects"][0]["id"]).unlink()
+    clock.advance(hours=24)
+    eventually(lambda: "onceward resolve" in str(ann("get_operation", operation_id=result["job_id"])))
+    assert deliveries(world) == ["bea"]
+
+
+def test_queued_work_is_picked_up_once_and_only_on_its_own_target(start_courier, world, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Worker, "send", lambda *_: [])
+        first = start_courier(limits=NO_WAIT)
+        results = [caller(first)("send", to=f"r{number}") for number in range(10)]
+        first.close()
+    start_courier(world=tmp_path).close()
+    assert deliveries(tmp_path) == deliveries(world) == []
+    ann = caller(race(4, lambda _: start_courier())[0])
+    for result in results:
+        becomes(ann, result, "completed")
+    assert sorted(deliveries(world)) == [f"r{number}" for number in range(10)]
+
+
+def test_a_worker_that_lost_its_lease_records_nothing(start_courier, world, clock, monkeypatch):
+    monkeypatch.setattr("onceward.runtime.outbox.Outbox.extend_lease", lambda *_: None)
+    stalled, other = start_courier(limits=NO_WAIT), start_courier()
+    (world / "bea").write_text("stall")
+    result = caller(stalled)("send", to="bea")
+    eventually(lambda: other.jobs.effects(result["job_id"])[0].state == "running")
+    clock.advance(seconds=11)
+    effect_id = becomes(caller(other), result, "uncertain")["effects"][0]["id"]
+    settled = other.resolve(effect_id, applied=True)
+    (world / "bea").unlink()
+    stalled.close()
+    assert caller(other)("get_operation", operation_id=result["job_id"]) == settled
+
+
+@pytest.mark.parametrize(
+    ("tool", "death", "outcome", "delivered"),
+    [
+        ("send", "die after", "uncertain", ["bea"]),
+        ("send", "die before", "uncertain", []),
+        ("send_tracked", "die after", "completed", ["bea"]),
+        ("send_tracked", "die before", "rejected", []),
+    ],
+)
+def test_work_left_by_a_killed_process(start_courier, db, tmp_path, world, clock, tool, death, outcome, delivered):
+    onceward = Onceward(tmp_path / "killed", db)
+    onceward.configure(f"[toolkits.courier]\nworld = '{world}'\n")
+    (world / "bea").write_text(death)
+    words = ["call", tool, '{"to": "bea", "operation_id": "1"}', "--from", "tests.support.courier", "--actor", "ann"]
+    onceward.run(*words, cwd=ROOT, status=-signal.SIGKILL)
+    clock.now = time.time() + 11
+    becomes(caller(start_courier()), {"operation_id": "1"}, outcome)
+    assert deliveries(world) == delivered
+
+
+def test_retry_effect_comes_only_with_effects_that_can_be_retried(start_on_sqlite, world):
+    settings = {"toolkits": {"courier": {"world": world}}}
+    assert "retry_effect" in start_on_sqlite(courier, **settings).tools
+    assert "retry_effect" not in start_on_sqlite("tasks").tools
+
+
+def test_a_companion_function_is_checked_when_it_is_defined():
+    with pytest.raises(ContractError, match=r"must take \(call, to\)"):
+        courier.reconcile(send)(lambda call: None)
+    with pytest.raises(ContractError, match="is not an effect or an external tool of 'other'"):
+        Toolkit("other").reconcile(send)(lambda call, to: None)
