@@ -1,6 +1,7 @@
+import functools
 import json
 import typing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Annotated, Literal, NotRequired
 
@@ -126,7 +127,9 @@ def test_two_tools_cannot_share_a_name():
 
 
 def test_descriptions_come_from_annotated_field_or_the_docstring():
-    def tool(call, a: Annotated[int, "Plain."], b: Annotated[int, Field(description="Field.")], c: int) -> Answer:
+    def tool(
+        call, a: Annotated[int, "Plain."] | None, b: Annotated[int, Field(description="Field.")], c: int
+    ) -> Answer:
         """First line
         goes on.
 
@@ -136,10 +139,12 @@ def test_descriptions_come_from_annotated_field_or_the_docstring():
             a: Loses to the annotation.
             c: From the
                 docstring.
+
+        Ask first.
         """
 
     defined = define(tool)
-    assert defined.description == "First line goes on.\n\nSecond paragraph."
+    assert defined.description == "First line goes on.\n\nSecond paragraph.\n\nAsk first."
     described = {name: field["description"] for name, field in defined.inputs.schema["properties"].items()}
     assert described == {"a": "Plain.", "b": "Field.", "c": "From the docstring."}
 
@@ -203,3 +208,48 @@ def test_a_tool_may_return_a_recursive_type(start_on_sqlite):
         return Tree(children=[Tree()])
 
     assert start_on_sqlite(define(tree).toolkit).call("tree")["children"] == [{"children": []}]
+
+
+@pytest.mark.parametrize(
+    "parameters", ["Parameters\n----------\nx, y : int\n    A side.", ":param x: A side.\n:param y: A\n    side."]
+)
+def test_other_docstring_styles(parameters):
+    def area(x: int, y: int) -> Answer: ...
+
+    area.__doc__ = f"Multiply.\n\n{parameters}"
+    tool = define(area)
+    assert (tool.description, tool.inputs.schema["properties"]["y"]["description"]) == ("Multiply.", "A side.")
+
+
+@dataclass
+class Price:
+    cents: int
+    note: str = field(init=False, default="")
+
+    def __post_init__(self):
+        self.cents *= 100
+        self.note = self.note or "made"
+
+
+class Ratio(BaseModel):
+    ratio: float
+
+
+def test_a_result_is_what_the_tool_returned(start_on_sqlite):
+    async def price() -> Price:
+        """Doc."""
+        result = Price(5)
+        result.note = "changed"
+        return result
+
+    decorated = functools.wraps(price)(lambda: price())
+    result = start_on_sqlite(define(decorated).toolkit).call("price")
+    assert result == {"outcome": "completed", "cents": 500, "note": "changed"}
+
+
+def test_a_number_that_json_lacks_is_a_fault(start_on_sqlite):
+    def ratio() -> Ratio:
+        """Doc."""
+        return Ratio(ratio=float("nan"))
+
+    assert start_on_sqlite(define(ratio).toolkit).call("ratio")["reason"] == "internal_error"

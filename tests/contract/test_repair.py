@@ -3,7 +3,7 @@ from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
 import pytest
-from pydantic import AliasChoices, BaseModel, Field, model_validator
+from pydantic import AliasChoices, BaseModel, Field, SecretStr, model_validator
 
 from onceward import Toolkit
 
@@ -43,6 +43,8 @@ def take(
     lines: list[Line] = [],  # noqa: B006
     either: int | list[int] = 0,
     booking: Booking | None = None,
+    thing: Booking | Line | None = None,
+    password: Annotated[SecretStr, Field(min_length=20)] | None = None,
     path: Annotated[str, Field(validation_alias=AliasChoices("path", "directory"))] = ".",
 ) -> Seen:
     """Say what arrived."""
@@ -93,6 +95,9 @@ def test_what_clients_really_send(runtime, field, sent, seen, is_repair):
     [
         ({"txet": "a"}, "There is no field 'txet'. Did you mean 'text'?"),
         ({"line": {"count": 1, "sise": "large"}}, "There is no field 'line.sise'. Did you mean 'size'?"),
+        ({"thing": {"count": 1, "size": "huge"}}, "'thing.size': Input should be 'small' or 'large'"),
+        ({"password": "hunter2"}, "not what was sent."),
+        ({"due_date": "2027-01-01"}, "Did you mean 'due'?"),
         ({"actor": "bob"}, "There is no field 'actor'."),
         ({"lines": [{}]}, "'lines[0].count' is required."),
         ({"level": "urgent"}, "'level': Input should be 'low' or 'high', not \"urgent\"."),

@@ -89,8 +89,15 @@ def test_reads_are_audited_when_the_server_is_terminated(wire, onceward):
     assert [(row["via"], row["tool"]) for row in onceward.json("audit")] == [("stdio", "shout")]
 
 
-def test_files_serve_as_input_and_output(command, tmp_path):
-    (tmp_path / "in").write_text(json.dumps(hello("2025-06-18")))
+def test_files_serve_as_input_and_output_and_the_last_call_is_answered(command, tmp_path):
+    (tmp_path / "in").write_text(
+        "\n".join(
+            map(
+                json.dumps,
+                [hello("2025-06-18"), {"jsonrpc": "2.0", "method": "notifications/initialized"}, shout("four")],
+            )
+        )
+    )
     with (tmp_path / "in").open() as requests, (tmp_path / "out").open("w") as replies:
         subprocess.run(command, stdin=requests, stdout=replies, check=True)
-    assert json.loads((tmp_path / "out").read_text())["result"]["serverInfo"]["name"] == "onceward"
+    assert json.loads((tmp_path / "out").read_text().splitlines()[1])["result"]["structuredContent"]["length"] == 4

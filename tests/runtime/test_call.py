@@ -1,5 +1,10 @@
-import pytest
+from dataclasses import dataclass
+from datetime import datetime
 
+import pytest
+from sqlalchemy import Column, Integer, Text
+
+from onceward import Call, Timestamp, Toolkit
 from tests.support.calling import caller, race, verdict
 from tests.support.shop import shop
 
@@ -54,3 +59,70 @@ def test_pages_neither_skip_nor_repeat_while_rows_come_and_go(runtime):
 @pytest.mark.parametrize("cursor", ["2", "!!", "é", "AAAAAAAAAAAA"])
 def test_a_made_up_cursor_is_refused(runtime, cursor):
     assert verdict(caller(runtime)("list_items", cursor=cursor)) == "invalid_arguments"
+
+
+diary = Toolkit("diary")
+entries = diary.table(
+    "entries",
+    Column("number", Integer, primary_key=True),
+    Column("mood", Text, nullable=False),
+    Column("at", Timestamp),
+)
+
+
+@dataclass
+class Numbers:
+    numbers: list[int]
+    next_cursor: str | None = None
+
+
+@diary.write(repeatable=True)
+def write(call: Call, mood: str, at: datetime | None = None) -> Numbers:
+    """Add an entry."""
+    return Numbers([call.insert(entries, mood=mood, at=at)["number"]])
+
+
+@diary.write
+def erase(call: Call, number: int) -> Numbers:
+    """Remove an entry."""
+    return Numbers([call.delete(entries, number)["number"]])
+
+
+@diary.read
+def browse(call: Call, by: str, backwards: bool = False, cursor: str | None = None) -> Numbers:
+    """List entries."""
+    rows, cursor = call.page(entries, cursor, order=[entries.c[by].desc() if backwards else entries.c[by]], size=2)
+    return Numbers([row["number"] for row in rows], cursor)
+
+
+@pytest.mark.parametrize(("backwards", "numbers"), [(False, [3, 1, 2, 4, 5]), (True, [5, 4, 2, 1, 3])])
+def test_pages_in_an_order_with_ties_lose_nothing(start, backwards, numbers):
+    ann = caller(start(diary))
+    for mood in "zzyzz":
+        ann("write", mood=mood)
+    pages = [ann("browse", by="mood", backwards=backwards)]
+    while cursor := pages[-1]["next_cursor"]:
+        pages.append(ann("browse", by="mood", backwards=backwards, cursor=cursor))
+    assert [number for page in pages for number in page["numbers"]] == numbers
+    assert verdict(ann("browse", by="at")) == "internal_error"
+
+
+def test_a_key_that_the_database_gives_out_again_is_a_new_thing(start):
+    ann = caller(start(diary))
+    for _ in range(2):
+        assert verdict(ann("erase", number=ann("write", mood="fine")["numbers"][0])) == "completed"
+
+
+def test_a_value_that_cannot_be_stored_is_the_callers_to_correct(start):
+    ann = caller(start(diary))
+    assert "offset from UTC" in ann("write", mood="fine", at="2027-01-01T09:00:00")["error"]
+    assert verdict(ann("erase", number=3_000_000_000)) in ("not_found", "invalid_arguments")
+
+
+def test_a_row_past_the_output_limit_does_not_end_the_list(start):
+    ann = caller(start("tasks", limits={"output_bytes": 4000}))
+    ann("task_add", title="long", notes="x" * 9000)
+    ann("task_add", title="short")
+    first = ann("task_list")
+    assert "output_cut" in first
+    assert [task["title"] for task in ann("task_list", cursor=first["next_cursor"])["tasks"]] == ["short"]

@@ -4,17 +4,20 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass
 
+import psycopg
 import pytest
 from pydantic import SecretStr
 from sqlalchemy import Column, Text, text
 
 from onceward import Call, Rejected, SetupError, Toolkit
 from onceward.runtime.audit import AuditLog
-from tests.support.calling import caller, verdict
+from tests.support.calling import caller, race, verdict
+from tests.support.postgres import new_schema
 from tests.support.programs import eventually
 
 kit = Toolkit("kit")
 rows = kit.table("rows", Column("text", Text))
+names = kit.table("names", Column("name", Text, primary_key=True))
 entered, release, finished = threading.Event(), threading.Event(), threading.Event()
 ENDLESS = text("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n")
 
@@ -42,6 +45,8 @@ def add(call: Call, then: str = "", password: SecretStr | None = None) -> Count:
         raise TimeoutError
     if then == "exit":
         sys.exit(1)
+    if then == "misspell a column":
+        call.insert(rows, txet="x")
     if then == "stop":
         next(iter(()))
     if then == "swallow a database error":
@@ -99,6 +104,28 @@ async def slow_async_read() -> Count:
 
 
 @kit.read
+async def tangle(how: str) -> Count:
+    """Go wrong as only a coroutine can."""
+
+    async def refuse():
+        raise Rejected("sold_out", "None left.")
+
+    async with asyncio.TaskGroup() as group:
+        task = group.create_task(refuse() if how == "refuse" else asyncio.sleep(60))
+        if how == "cancel":
+            task.cancel()
+    await task
+
+
+@kit.write
+async def claim(call: Call, name: str) -> Count:
+    """Take a name, slowly."""
+    call.insert(names, name=name)
+    await asyncio.sleep(0.2)
+    return Count(1)
+
+
+@kit.read
 def sneak(call: Call, raw: bool) -> Count:
     """Try to change something."""
     call.execute(rows.insert(), {"id": "x", "owner": "x", "version": 1}) if raw else call.insert(rows, text="x")
@@ -130,12 +157,30 @@ def test_a_refusal_rolls_back_and_reaches_the_caller(ann):
 
 
 @pytest.mark.parametrize(
-    "fault", ["raise", "time out elsewhere", "exit", "stop", "return the wrong type", "swallow a database error"]
+    "fault",
+    [
+        "raise",
+        "time out elsewhere",
+        "exit",
+        "stop",
+        "misspell a column",
+        "return the wrong type",
+        "swallow a database error",
+    ],
 )
 def test_a_fault_in_the_tool_rolls_back(ann, fault):
     assert verdict(ann("add", then=fault, operation_id="1")) == "internal_error"
     assert ann("count")["count"] == 0
     assert verdict(ann("add", operation_id="1")) == "completed"
+
+
+def test_a_coroutines_own_cancellation_or_grouped_refusal_is_its_result(ann):
+    assert [verdict(ann("tangle", how=how)) for how in ("cancel", "refuse")] == ["internal_error", "sold_out"]
+
+
+def test_async_writes_that_wait_for_each_others_rows_do_not_stop_the_loop(runtime):
+    results = race(3, lambda number: caller(runtime, f"actor{number}")("claim", name="same"))
+    assert sorted(map(verdict, results)) == ["already_exists", "already_exists", "completed"]
 
 
 def test_an_exceptions_text_goes_to_the_log_only(ann, caplog):
@@ -156,12 +201,18 @@ def test_rows_ledger_quota_and_audit_commit_together(start, monkeypatch):
 
 
 def test_a_lost_database_connection_loses_only_that_call(start_on_sqlite, postgres):
-    from tests.support.postgres import new_schema
-
-    ann = caller(start_on_sqlite(kit, db=new_schema(postgres)))
+    url = new_schema(postgres)
+    ann = caller(start_on_sqlite(kit, db=url))
     assert verdict(ann("add", then="lose the connection")) == "internal_error"
     assert verdict(ann("add")) == "completed"
     assert ann("count")["count"] == 1
+
+    with psycopg.connect(postgres) as other:
+        other.execute(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = %s",
+            [url.rpartition("=")[2]],
+        )
+    assert [verdict(ann("count")), verdict(ann("add", then="again"))] == ["completed"] * 2
 
 
 @pytest.mark.parametrize("raw", [False, True])

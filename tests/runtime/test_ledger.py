@@ -1,7 +1,8 @@
 from datetime import datetime
+from uuid import UUID, uuid4
 
 import pytest
-from pydantic import BaseModel, SecretStr
+from pydantic import BaseModel, Field, SecretStr
 
 from onceward import Call, Section, Toolkit
 from tests.support.calling import caller, race, verdict
@@ -144,13 +145,23 @@ class Done(BaseModel):
     done: bool = True
 
 
+class Entry(BaseModel):
+    id: UUID = Field(default_factory=uuid4)
+    tags: list[str] = Field(default_factory=list)
+    hidden: str = Field("", exclude=True)
+
+
 notes = Toolkit("notes", settings=Folder)
 notes.target(lambda call, arguments: call.settings.folder)
 
 
 @notes.write
 def note(
-    call: Call, at: datetime | None = None, marks: dict[str, set[int]] | None = None, key: SecretStr | None = None
+    call: Call,
+    at: datetime | None = None,
+    marks: dict[str, set[int]] | None = None,
+    key: SecretStr | None = None,
+    entry: Entry | None = None,
 ) -> Done:
     """Do nothing."""
     return Done()
@@ -162,6 +173,9 @@ def note(
         ({"at": "2027-01-01T10:00:00Z"}, {"at": "2027-01-01T11:00:00+01:00"}, True),
         ({"at": "2027-01-01T10:00:00Z"}, {"at": "2027-01-01T10:00:00+01:00"}, False),
         ({"marks": {"a": [0, 8], "b": []}}, {"marks": {"b": [], "a": [8, 0]}}, True),
+        ({"entry": {}}, {"entry": {"tags": []}}, True),
+        ({"entry": {"id": uuid4()}}, {"entry": {"id": uuid4()}}, False),
+        ({"entry": {"hidden": "a"}}, {"entry": {"hidden": "b"}}, False),
         ({"key": "one"}, {"key": "one"}, True),
         ({"key": "one"}, {"key": "two"}, False),
     ],

@@ -50,9 +50,10 @@ class Inputs:
         config = ConfigDict(extra="forbid", allow_inf_nan=False)
         self._adapter: TypeAdapter[dict[str, Any]] = TypeAdapter(with_config(config)(shape))
         self.schema: Schema = input_schema(self._adapter.json_schema())
-        for name, field in self.schema["properties"].items():
+        for name, field in zip(fields, self.schema["properties"].values(), strict=False):
             if name in descriptions:
                 field.setdefault("description", descriptions[name])
+        self.generates_defaults = "'default_factory'" in repr(self._adapter.core_schema)
         # A nested model would drop a misspelt field in silence, unless it asks for extra fields.
         wants_extra = any(
             "properties" in node and node.get("additionalProperties") for node in descendants(self.schema)
@@ -91,9 +92,6 @@ class Inputs:
 
     def without_secrets(self, values: dict[str, Any]) -> Any:
         return self._adapter.dump_python(values, mode="json", warnings=False)
-
-    def to_python(self, values: dict[str, Any]) -> dict[str, Any]:
-        return cast(dict[str, Any], self._adapter.dump_python(values, warnings=False))
 
     def _validate(self, encoded: bytes, *, strict: bool = True) -> dict[str, Any]:
         return self._adapter.validate_json(encoded, strict=strict, extra=self._extra)
@@ -138,9 +136,10 @@ def _reveal(value: Any) -> Any:
 def _field(parameter: Parameter) -> Any:
     annotation, default = parameter.annotation, parameter.default
     # Plain text in `Annotated` is the shortest way to describe a parameter.
-    if get_origin(annotation) is Annotated:
-        notes = [note for note in annotation.__metadata__ if isinstance(note, str)]
-        annotation = Annotated[annotation, Field(description=notes[-1])] if notes else annotation
+    members = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
+    notes = [note for member in members for note in getattr(member, "__metadata__", ()) if isinstance(note, str)]
+    if notes:
+        annotation = Annotated[annotation, Field(description=notes[-1])]
     if isinstance(default, FieldInfo):
         annotation = Annotated[annotation, default]
     elif default is not Parameter.empty:

@@ -1,9 +1,12 @@
 """What a tool returns: its published schema, and the check of each value against its declared type."""
 
-from dataclasses import is_dataclass
-from typing import Any, cast, get_origin
+import math
+from copy import copy
+from dataclasses import fields, is_dataclass
+from functools import cache
+from typing import Any, cast, get_origin, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 from typing_extensions import is_typeddict
 
 from onceward.contract.errors import ContractError
@@ -19,6 +22,8 @@ class Outputs:
         if annotation is not Result:
             self._adapter = _adapter(annotation)
             generated = output_schema(self._adapter.json_schema(mode="serialization"))
+            self._has_dataclasses = "'type': 'dataclass'" in repr(self._adapter.core_schema)
+            self._has_floats = "'type': 'float'" in repr(self._adapter.core_schema)
             self.fields = _own_fields(generated["prefixItems"][0])
         envelope: dict[str, Schema] = {"outcome": {"type": "string", "enum": list(OUTCOMES)}}
         if has_operation_id:
@@ -33,9 +38,11 @@ class Outputs:
         """The completed result for what the tool returned. A value of the wrong type raises."""
         if self._adapter is None:
             return cast(Result, value)
-        checked = self._adapter.validate_python((value,), by_name=True)
-        (fields,) = self._adapter.dump_python(checked, mode="json", by_alias=True, warnings="error")
-        return Result(outcome="completed", **fields)
+        checked = self._adapter.validate_python((_checked(value) if self._has_dataclasses else value,), by_name=True)
+        if self._has_floats:
+            _refuse_nan(self._adapter.dump_python(checked, warnings=False))
+        (own,) = self._adapter.dump_python(checked, mode="json", by_alias=True, warnings="error")
+        return Result(outcome="completed", **own)
 
 
 def _adapter(annotation: Any) -> TypeAdapter[Any]:
@@ -45,9 +52,35 @@ def _adapter(annotation: Any) -> TypeAdapter[Any]:
             "it must return a pydantic model, a dataclass or a TypedDict, so that each field of the result "
             f"has a name, not {getattr(annotation, '__name__', annotation)}."
         )
-    # Only inside another type does a dataclass take this configuration, without which its fields go unchecked.
-    config = ConfigDict(revalidate_instances="always", allow_inf_nan=False)
-    return TypeAdapter(cast(Any, tuple)[annotation], config=config)
+    return TypeAdapter(cast(Any, tuple)[annotation])
+
+
+def _checked(value: Any) -> Any:
+    """Validate each dataclass's fields. Pydantic would skip them, or make it again and repeat its `__post_init__`."""
+    if isinstance(value, dict):
+        return {key: _checked(item) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(map(_checked, value))
+    if not is_dataclass(value):
+        return value
+    checked = copy(value)
+    for name, adapter in _field_adapters(cast(Any, type(value))).items():
+        object.__setattr__(checked, name, adapter.validate_python(_checked(getattr(value, name)), by_name=True))
+    return checked
+
+
+@cache
+def _field_adapters(kind: Any) -> dict[str, TypeAdapter[Any]]:
+    hints = get_type_hints(kind, include_extras=True)
+    return {field.name: TypeAdapter(hints[field.name]) for field in fields(kind)}
+
+
+def _refuse_nan(value: Any) -> None:
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError(f"The result holds {value}, which JSON cannot.")
+    if isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            _refuse_nan(item)
 
 
 def _own_fields(schema: Schema) -> dict[str, Schema]:

@@ -1,14 +1,15 @@
 """Turns validation errors into a refusal from which a model can correct its call."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from pydantic_core import ErrorDetails, from_json, to_json
 
 from onceward.contract.outcomes import Rejected
 from onceward.contract.repair import Place, locate
-from onceward.contract.schemas import Schema, options
+from onceward.contract.schemas import Schema, descendants, options
 from onceward.contract.wording import did_you_mean, shorten
 
 UNKNOWN_FIELD = ("extra_forbidden", "unexpected_keyword_argument")
@@ -26,8 +27,7 @@ _EXAMPLES = {
 
 def invalid_arguments(arguments: dict[str, Any], schema: Schema, errors: Sequence[ErrorDetails]) -> Rejected:
     problems: dict[str, str] = {}
-    for error in errors:
-        place = locate(arguments, schema, error["loc"])
+    for place, error in _of_the_nearest_members(arguments, schema, errors):
         path, problem = _describe(place, error)
         problems.setdefault(path, problem)
         if len(problems) > _MOST_SHOWN:
@@ -40,6 +40,25 @@ def invalid_arguments(arguments: dict[str, Any], schema: Schema, errors: Sequenc
         " ".join(problems.values()),
         f"Correct the arguments and call again. This tool takes: {fields or 'no arguments'}.",
     )
+
+
+def _of_the_nearest_members(
+    arguments: dict[str, Any], schema: Schema, errors: Sequence[ErrorDetails]
+) -> list[tuple[Place, ErrorDetails]]:
+    """Of a union's members, only the one with the fewest errors is what the caller meant."""
+    placed = [(locate(arguments, schema, e["loc"][: -1 if e["type"] == "missing" else None]), e) for e in errors]
+    counts = Counter(member for place, _ in placed for member in place.members)
+    nearest_member: dict[str, str | int] = {}
+    for union, name in sorted(counts, key=counts.__getitem__):
+        nearest_member.setdefault(union, name)
+    return [(place, e) for place, e in placed if all(nearest_member[union] == name for union, name in place.members)]
+
+
+def _nearest_field(name: str, fields: Iterable[str]) -> str:
+    # A wrong hint is worse than none: a model would put its text in the operation_id.
+    own = [field for field in fields if field != "operation_id"]
+    parts = [field for field in own if field in name.lower().split("_") or name.lower() in field.split("_")]
+    return did_you_mean(name, fields, likeness=0.7) or did_you_mean(name, parts, 0) or did_you_mean(name, own, 0.6)
 
 
 def refuse_numbers_as_times(encoded: bytes, schema: Schema) -> None:
@@ -67,9 +86,13 @@ def _describe(place: Place, error: ErrorDetails) -> tuple[str, str]:
         return path, f"'{path}' is required."
     path = shorten(place.path)
     if error["type"] in UNKNOWN_FIELD:
-        hint = did_you_mean(str(place.key), place.parent.get("properties", ()), likeness=0)
+        hint = _nearest_field(str(place.key), place.parent.get("properties", ()))
         return path, f"There is no field '{path}'.{hint}"
-    sent = shorten(to_json(place.value).decode())
+    sent = (
+        "what was sent"
+        if any(node.get("writeOnly") for node in descendants(place.schema))
+        else shorten(to_json(place.value).decode())
+    )
     message = error["msg"].removeprefix("Value error, ").rstrip(".")
     formats = (option.get("format", "") for option in options(place.schema))
     example = next((f" For example: {_EXAMPLES[name]}." for name in formats if name in _EXAMPLES), "")

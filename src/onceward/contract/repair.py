@@ -32,6 +32,8 @@ class Place:
     schema: Schema
     parent: Schema
     path: str
+    # The union members that the way here went through: the union's path, and the member's name.
+    members: tuple[tuple[str, str | int], ...] = ()
 
     @property
     def value(self) -> Any:
@@ -61,8 +63,9 @@ def locate(arguments: dict[str, Any], schema: Schema, location: Sequence[str | i
             child = by_position[step] if step < len(by_position) else parent.get("items")
             path = f"{place.path}[{step}]"
         else:
+            place.members += ((place.path, step),)
             continue
-        place = Place(value, step, child if isinstance(child, dict) else {}, parent, path)
+        place = Place(value, step, child if isinstance(child, dict) else {}, parent, path, place.members)
     return place
 
 
@@ -94,7 +97,7 @@ def _mend(place: Place) -> tuple[Any, str] | None:
         alike = [choice for choice in choices if isinstance(choice, str) and choice.casefold() == word]
         if len(alike) == 1:
             return None if alike[0] == value else (alike[0], f"read as '{alike[0]}'")
-        is_free_text = "string" in wanted and not choices and "format" not in place.schema
+        is_free_text = wanted <= {"string", "null"} and not choices and "format" not in place.schema
         if place.optional and word in _BLANKS and not is_free_text:
             return OMIT, f"{json.dumps(value)}, taken as omitted"
         if "string" not in wanted:

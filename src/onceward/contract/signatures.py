@@ -10,7 +10,13 @@ from typing import Any, get_type_hints
 from onceward.contract.errors import ContractError
 from onceward.contract.typed_dicts import portable
 
-_SECTION = re.compile(r"^(Args:|Arguments:|Parameters:?$|:param )", re.MULTILINE)
+# The parameters of a docstring, in the Google, NumPy and Sphinx styles.
+_PARAMETERS = re.compile(
+    r"^(?:Args|Arguments|Parameters):\n(?:[ \t].*\n|\n)*"
+    r"|^Parameters\n-+\n(?:(?!.+\n-+\n).*\n)*"
+    r"|^:(?:param|type) .*\n(?:[ \t].*\n)*",
+    re.MULTILINE,
+)
 
 
 @dataclass(frozen=True)
@@ -62,13 +68,16 @@ def _check(parameter: Parameter, hints: dict[str, Any]) -> None:
 
 
 def _read_docstring(docstring: str) -> tuple[str, dict[str, str]]:
-    if not _SECTION.search(docstring):
-        return _unwrap(docstring), {}
+    section = "".join(_PARAMETERS.findall(docstring + "\n"))
+    description = _unwrap(_PARAMETERS.sub("", docstring + "\n"))
+    if not section:
+        return description, {}
     import docstring_parser
 
-    parsed = docstring_parser.parse(docstring)
-    described = {item.arg_name: _unwrap(item.description) for item in parsed.params if item.description}
-    return _unwrap(parsed.description or ""), described
+    items = docstring_parser.parse(f"Summary.\n\n{section}").params
+    return description, {
+        name.strip(): _unwrap(item.description or "") for item in items for name in item.arg_name.split(",")
+    }
 
 
 def _unwrap(text: str) -> str:

@@ -15,7 +15,6 @@ from onceward.mcp.oversize import ENDS_BYTES, oversize_reply
 from onceward.mcp.server import build_server
 from onceward.mcp.wire import Wire
 from onceward.runtime.runtime import Runtime
-from onceward.runtime.settings import Limits
 
 
 async def serve_stdio(runtime: Runtime, actor: str, wire: Wire) -> None:
@@ -23,7 +22,7 @@ async def serve_stdio(runtime: Runtime, actor: str, wire: Wire) -> None:
     limits = runtime.settings.limits
     output = _Output(wire.outgoing)
     await output.connect()
-    lines = _lines(await _reader(wire.incoming, limits.message_bytes), output, limits)
+    lines = _lines(await _reader(wire.incoming, limits.message_bytes), output, runtime)
     async with stdio_server(cast(Any, lines), cast(Any, output)) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
     await output.close()
@@ -51,7 +50,7 @@ async def _reader(descriptor: int, limit: int) -> asyncio.StreamReader:
     return reader
 
 
-async def _lines(reader: asyncio.StreamReader, output: "_Output", limits: Limits) -> AsyncIterator[str]:
+async def _lines(reader: asyncio.StreamReader, output: "_Output", runtime: Runtime) -> AsyncIterator[str]:
     head = tail = b""
     while not reader.at_eof():
         try:
@@ -63,10 +62,19 @@ async def _lines(reader: asyncio.StreamReader, output: "_Output", limits: Limits
             head, tail = head or skipped[:ENDS_BYTES], skipped[-ENDS_BYTES:]
             continue
         if head:
-            await output.write(oversize_reply(limits, head, tail + line[-ENDS_BYTES:]).decode() + "\n")
+            await output.write(oversize_reply(runtime.settings.limits, head, tail + line[-ENDS_BYTES:]).decode() + "\n")
             head = tail = b""
         elif line.strip():
             yield line.decode(errors="replace").removeprefix("\ufeff")
+    await _let_calls_finish(runtime)
+
+
+async def _let_calls_finish(runtime: Runtime) -> None:
+    """At the end of its input the SDK answers "Connection closed" to calls that may well be applied."""
+    was_idle = False
+    while not (was_idle and runtime.calls_under_way == 0):
+        was_idle = runtime.calls_under_way == 0
+        await asyncio.sleep(0.02)
 
 
 class _Output(asyncio.Protocol):

@@ -5,18 +5,17 @@ from __future__ import annotations
 import asyncio
 import inspect
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from pydantic_core import to_jsonable_python
 
 from onceward.contract.ids import new_id
-from onceward.contract.outcomes import Attachment, Rejected
+from onceward.contract.outcomes import Attachment, Refusal, Rejected
 from onceward.runtime.actors import canonical_actor, lock_of, tenant_of
 from onceward.runtime.rows import Rows
 
@@ -63,7 +62,7 @@ class Call(Rows):
         self._attachments: list[Attachment] = []
         self._queued: list[Queued] = []
         self._attempt: StoredEffect | None = None
-        self._awaited: Future[Any] | None = None
+        self._task: asyncio.Task[Any] | None = None
         # The job whose state is this call's result, when it only acts on another operation.
         self._follows: str | None = None
 
@@ -113,9 +112,14 @@ class Call(Rows):
         """What this effect last stored with `checkpoint`, or None."""
         return self._effect.checkpoint
 
+    def transaction(self) -> AbstractContextManager[None]:
+        """In a sync effect: change the database in a short transaction of its own."""
+        if self._task:
+            raise TypeError(f"{self._action.name} must be sync: an await in a transaction could stop the server.")
+        return self._short_transaction()
+
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """In an effect: change the database in a short transaction of its own."""
+    def _short_transaction(self) -> Iterator[None]:
         self._effect  # noqa: B018
         if self._transaction:
             yield
@@ -128,7 +132,7 @@ class Call(Rows):
 
     def post(self, text: str, *, to: str | None = None) -> None:
         """In an effect: put a message in the inbox of the caller or of another actor, once however often it runs."""
-        with self.transaction():
+        with self._short_transaction():
             self._backend.inbox.post(self._changing, self.key, self.actor, canonical_actor(to or self.actor), text)
 
     @property
@@ -198,14 +202,36 @@ class Call(Rows):
             # A future cannot carry the first, and the second would end the server.
             raise RuntimeError(f"{self._action.name} raised {error!r}") from error
 
-    def _run(self, companion: Callable[..., Any] | None = None) -> Any:
-        """`_invoke` from a thread. A coroutine runs on the call's event loop."""
+    def _run(self, companion: Callable[..., Any] | None = None, *, apart: bool = False) -> Any:
+        """`_invoke` from a thread. A coroutine runs on the call's event loop, or `apart` on one of its own.
+
+        A write runs apart because its statements can wait for another's locks, which would stop a shared loop.
+        """
         value = self._invoke(companion)
         if not inspect.iscoroutine(value):
             return value
-        self._awaited = asyncio.run_coroutine_threadsafe(value, self._loop)
-        return self._awaited.result()
+        if apart:
+            return asyncio.run(self._awaiting(value))
+        return asyncio.run_coroutine_threadsafe(self._awaiting(value), self._loop).result()
+
+    async def _awaiting(self, coroutine: Awaitable[Any]) -> Any:
+        task = self._task = cast("asyncio.Task[Any]", asyncio.current_task())
+        try:
+            return await coroutine
+        except ExceptionGroup as group:
+            refusals, others = group.split(Refusal)
+            while isinstance(refusals, ExceptionGroup):
+                refusals = refusals.exceptions[0]  # type: ignore[assignment]
+            raise group if others or not refusals else refusals from None
+        except (asyncio.CancelledError, SystemExit) as error:
+            # Passed on as they are, these would end the server and not only the call.
+            if isinstance(error, asyncio.CancelledError) and task.cancelling():
+                raise
+            raise RuntimeError(f"{self._action.name} raised {error!r}") from error
+        finally:
+            self._task = None
 
     def _cancel(self) -> None:
-        if self._awaited:
-            self._awaited.cancel()
+        if task := self._task:
+            with suppress(RuntimeError):
+                task.get_loop().call_soon_threadsafe(task.cancel)

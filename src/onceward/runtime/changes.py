@@ -25,7 +25,7 @@ class Applied(NamedTuple):
 def apply(call: Call, tool: Tool, transaction: Transaction) -> Applied:
     backend, arguments, request = call._backend, call._arguments, call._request
     target = call._target(arguments)
-    identity = fingerprint(call.actor, tool, target, arguments.values)
+    identity = fingerprint(call.actor, tool, target, arguments)
     preview = _preview(call, tool, backend.policy.approval(tool))
     with transaction:
         call._transaction = transaction
@@ -109,7 +109,7 @@ def _run(call: Call, tool: Tool, transaction: Transaction, operation: Operation)
     if tool.effect:
         call._enqueue(tool.effect, tool.inputs.without_operation_id(call._arguments))
     else:
-        operation.fields = tool.outputs.result(call._run())
+        operation.fields = tool.outputs.result(call._run(apart=True))
         del operation.fields["outcome"]
     operation.outcome, operation.status, operation.expires_at = "completed", {}, None
     operation.updated_at = backend.clock()

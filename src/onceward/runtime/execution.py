@@ -38,7 +38,7 @@ class Execution:
             await self.in_thread(_admit_read, call, tool)
         try:
             async with asyncio.timeout(call._seconds) as limit:
-                value = await (call._invoke() if tool.is_async else self.in_thread(call._run))
+                value = await (call._awaiting(call._invoke()) if tool.is_async else self.in_thread(call._run))
             result = tool.outputs.result(value)
         except (Exception, SystemExit):
             if policy.is_metered(tool):

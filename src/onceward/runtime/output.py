@@ -16,9 +16,12 @@ def bound(result: Result, tool: Tool | None, limit: int) -> Result:
     if size <= limit:
         return result
     kept = {name: result[name] for name in _NEVER_CUT if name in result}
-    # A cursor would lead past the items that are cut here.
-    rest = {name: value for name, value in result.items() if name not in kept and name != "next_cursor"}
+    rest = {name: value for name, value in result.items() if name not in kept}
     fitted = _fit(rest, limit - _size(kept) - _ROOM_FOR_NOTICE)
+    if any(isinstance(items, list) and len(fitted.get(name, ())) < len(items) for name, items in rest.items()):
+        # It would lead past the items that are cut here.
+        fitted.pop("next_cursor", None)
+        rest.pop("next_cursor", None)
     names = ", ".join(name for name in rest if fitted.get(name) != rest[name])[:150]
     notice = f"This result is {size:,} bytes and the limit is {limit:,}, so the end of {names} is missing. "
     cut = Result(kept | fitted, output_cut=notice + _how_to_get_the_rest(result, tool))

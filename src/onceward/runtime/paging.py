@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -23,16 +23,24 @@ class Page(NamedTuple):
 
 
 class Pager:
-    def __init__(self, query: Select[Any], order: tuple[Column[Any], ...]) -> None:
+    def __init__(self, query: Select[Any], order: tuple[Column[Any], ...], descending: bool) -> None:
         from sqlalchemy import Integer, bindparam, tuple_
+        from sqlalchemy.sql.visitors import iterate
 
-        self._names = [column.name for column in order]
+        filtered = set(iterate(query.whereclause))
+        if nullable := [column.name for column in order if column.nullable and column not in filtered]:
+            raise TypeError(f"Pages in the order of '{nullable[0]}' would lose its nulls. Make it nullable=False.")
+        if not any(column.primary_key or column.unique for column in order):
+            order = (*order, *order[0].table.primary_key)
+        self._names = [f"place_{number}" for number in range(len(order))]
         self._place: TypeAdapter[Any] = TypeAdapter(
             cast(Any, tuple)[tuple(column.type.python_type for column in order)]
         )
-        last = [bindparam(f"after_{column.name}", type_=column.type) for column in order]
-        self._first = query.order_by(*order).limit(bindparam("page_size", type_=Integer))
-        self._later = self._first.where(tuple_(*order) > tuple_(*last))
+        labelled = [column.label(name) for name, column in zip(self._names, order, strict=True)]
+        last = tuple_(*(bindparam(f"after_{place.name}", type_=place.type) for place in labelled))
+        ordered = query.add_columns(*labelled).order_by(None).order_by(*(c.desc() if descending else c for c in order))
+        self._first = ordered.limit(bindparam("page_size", type_=Integer))
+        self._later = self._first.where(tuple_(*order) < last if descending else tuple_(*order) > last)
 
     def fetch(
         self,
@@ -46,32 +54,44 @@ class Pager:
     ) -> Page:
         """`listing` names the list, so that a cursor from another is refused. `room` is in bytes."""
         seed = zlib.crc32(listing.encode())
-        after = self._decode(cursor, seed) if cursor and cursor != "null" else {}
-        found = execute(self._later if after else self._first, parameters | after | {"page_size": size + 1})
-        rows = found[:size]
-        while len(rows) > 1 and (used := len(to_json(rows, bytes_mode="base64"))) > room:
-            rows = rows[: max(1, min(len(rows) - 1, len(rows) * room // used))]
-        return Page(rows, self._encode(rows[-1], seed) if len(found) > len(rows) else None)
-
-    def _encode(self, row: dict[str, Any], seed: int) -> str:
-        place = to_json([row[name] for name in self._names])
-        return base64.urlsafe_b64encode(zlib.crc32(place, seed).to_bytes(4) + place).decode().rstrip("=")
-
-    def _decode(self, cursor: str, seed: int) -> dict[str, Any]:
-        try:
-            content = base64.urlsafe_b64decode(cursor + "==")
-            if zlib.crc32(content[4:], seed).to_bytes(4) != content[:4]:
-                raise ValueError
-            place = self._place.validate_json(content[4:])
-        except ValueError:
-            raise Rejected(
-                "invalid_arguments",
-                "That cursor does not belong to this list.",
-                "Send next_cursor unchanged, with the same other arguments, or leave it out to start again.",
-            ) from None
-        return {f"after_{name}": value for name, value in zip(self._names, place, strict=True)}
+        after = _decode(cursor, seed, self._place) if cursor and cursor != "null" else ()
+        place = {f"after_{name}": value for name, value in zip(self._names, after, strict=False)}
+        found = execute(self._later if after else self._first, parameters | place | {"page_size": size + 1})
+        places = [[row.pop(name) for name in self._names] for row in found]
+        count = min(size, len(found))
+        while count > 1 and (used := len(to_json(found[:count], bytes_mode="base64"))) > room:
+            count = max(1, min(count - 1, count * room // used))
+        if count == len(found):
+            return Page(found, None)
+        if places[count - 1] == places[count]:
+            raise TypeError("Two rows have the same place in the `order` of call.page. Add a column that differs.")
+        return Page(found[:count], _encode(places[count - 1], seed))
 
 
-@lru_cache(maxsize=256)
-def pager_for(query: Select[Any], order: tuple[Column[Any], ...]) -> Pager:
-    return Pager(query, order)
+def _encode(place: list[Any], seed: int) -> str:
+    content = to_json(place)
+    return base64.urlsafe_b64encode(zlib.crc32(content, seed).to_bytes(4) + content).decode().rstrip("=")
+
+
+def _decode(cursor: str, seed: int, place: TypeAdapter[Any]) -> Any:
+    try:
+        content = base64.urlsafe_b64decode(cursor + "==")
+        if zlib.crc32(content[4:], seed).to_bytes(4) != content[:4]:
+            raise ValueError
+        return place.validate_json(content[4:])
+    except ValueError:
+        raise Rejected(
+            "invalid_arguments",
+            "That cursor does not belong to this list.",
+            "Send next_cursor unchanged, with the same other arguments, or leave it out to start again.",
+        ) from None
+
+
+_pager = lru_cache(maxsize=256)(Pager)
+
+
+def pager_for(query: Select[Any], order: Sequence[Any]) -> Pager:
+    directions = {getattr(getattr(item, "modifier", None), "__name__", "") == "desc_op" for item in order}
+    if len(directions) != 1:
+        raise TypeError("call.page needs an `order`: columns that all ascend, or all descend.")
+    return _pager(query, tuple(getattr(item, "element", item) for item in order), directions.pop())

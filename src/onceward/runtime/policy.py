@@ -32,9 +32,11 @@ class Policy:
             for toolkit in toolkits
             for name in self.names
         }
-        self._members = {
-            canonical_actor(actor): name for name, tier in settings.tiers.items() for actor in tier.members
-        }
+        self._members: dict[str, str] = {}
+        for name, tier in settings.tiers.items():
+            for actor in map(canonical_actor, tier.members):
+                if self._members.setdefault(actor, name) != name:
+                    raise SetupError(f"{actor} is a member of both [tiers.{self._members[actor]}] and [tiers.{name}].")
         self._metered = {tool for tool in tools if any(self.quotas(name, tool) for name in self.names)}
         self._gated = {tool for tool in tools if tool.tiers is not None or self.allowed(tool) != self.names}
         self._approval = settings.approval
@@ -89,6 +91,7 @@ def _warn_of_misspellings(settings: Settings, tools: list[Tool]) -> None:
     known = {label for tool in tools for label in _labels(tool)}
     tables = {f"tiers.{name}": {*tier.allow, *tier.deny, *tier.quotas} for name, tier in settings.tiers.items()}
     tables["approval"] = {*settings.approval.require, *settings.approval.waive}
+    tables["toolkits"] = set(settings.toolkits)
     for name, labels in tables.items():
         for label in labels - known:
             if match := nearest(label, known, likeness=0.85):

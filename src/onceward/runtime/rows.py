@@ -11,9 +11,10 @@ from onceward.contract.ids import new_id
 from onceward.contract.outcomes import Conflict, Rejected
 from onceward.contract.wording import shorten
 from onceward.runtime.paging import Page, pager_for
+from onceward.store.errors import DuplicateKey, UnfitValue
 
 if TYPE_CHECKING:
-    from sqlalchemy import Column, Executable, Select, Table
+    from sqlalchemy import ColumnElement, Executable, Select, Table
 
     from onceward.contract.action import Action
     from onceward.contract.tables import OwnedTable
@@ -40,7 +41,10 @@ class Rows:
 
     def execute(self, statement: Executable, parameters: Mapping[str, Any] | Sequence[Row] | None = None) -> list[Row]:
         """Run any SQLAlchemy statement, with no owner check. In a read it cannot change anything."""
-        return self._executor.execute(statement, parameters)
+        try:
+            return self._executor.execute(statement, parameters)
+        except UnfitValue as error:
+            raise Rejected("invalid_arguments", str(error), "Correct the arguments and call again.") from error
 
     def get(self, table: Table, key: Any, expected_version: int | None = None) -> Row:
         """One of the caller's rows. In a write, nobody else can change it until the call ends."""
@@ -62,16 +66,12 @@ class Rows:
     def insert(self, table: Table, /, **values: Any) -> Row:
         """Add a row that the caller owns, at version 1."""
         owned = _owned(table)
-        is_new_key = owned.key not in values
-        if not is_new_key and self.execute(owned.select, {"row_key": values[owned.key]}):
-            raise Rejected(
-                "already_exists",
-                f"There is already a {owned.noun} '{shorten(str(values[owned.key]))}'.",
-                f"Change that one, or choose another {owned.key}.",
-            )
-        if is_new_key and owned.id_prefix:
-            values[owned.key] = new_id(owned.id_prefix)
-        (row,) = self._changing.execute(owned.insert, values | {"owner": self.actor, "version": 1})
+        is_new_key = owned.id_prefix is not None and owned.key not in values
+        if is_new_key:
+            values[owned.key] = new_id(str(owned.id_prefix))
+        elif owned.key in values and self.execute(owned.select, {"row_key": values[owned.key]}):
+            raise _taken(f"The {owned.key} '{shorten(str(values[owned.key]))}' is already in use.")
+        row = self._store(table, owned.insert, values, {"owner": self.actor, "version": 1})
         self._wrote[f"{owned.name}/{row[owned.key]}"] = is_new_key
         return row
 
@@ -79,7 +79,7 @@ class Rows:
         """Change one of the caller's rows if it is still at `expected_version` (None: any), and give it the next."""
         owned = _owned(table)
         version = self.get(table, key, expected_version)["version"]
-        (row,) = self._changing.execute(owned.update, changes | {"row_key": key, "version": version + 1})
+        row = self._store(table, owned.update, changes, {"row_key": key, "version": version + 1})
         self.wrote(f"{owned.name}/{key}")
         return row
 
@@ -100,21 +100,19 @@ class Rows:
         query: Table | Select[Any],
         cursor: str | None,
         *,
-        order: Sequence[Column[Any]] = (),
+        order: Sequence[ColumnElement[Any]] = (),
         parameters: Mapping[str, Any] | None = None,
         size: int = 50,
     ) -> Page:
-        """A page of the caller's rows in a table, or of a query in an `order` that is unique and never null.
+        """A page of the caller's rows in a table, or of any query in an `order` of columns.
 
         A page ends early rather than pass the output limit. In a query, `bindparam("owner")` is the caller.
         """
         if "owned" in getattr(query, "info", ()):
             table = cast("Table", query)
             query, order = _owned(table).select_own, order or list(table.primary_key)
-        if not order:
-            raise TypeError("call.page needs `order`: the columns that the query is sorted by.")
         given = dict(parameters or {})
-        return pager_for(cast("Select[Any]", query), tuple(order)).fetch(
+        return pager_for(cast("Select[Any]", query), order).fetch(
             self.execute,
             given | {"owner": self.actor},
             cursor,
@@ -122,6 +120,16 @@ class Rows:
             size=size,
             room=self.output_bytes * 9 // 10,
         )
+
+    def _store(self, table: Table, statement: Executable, values: dict[str, Any], own: dict[str, Any]) -> Row:
+        self._changing  # noqa: B018
+        # SQLAlchemy would ignore a misspelt name.
+        if unknown := [name for name in values if name not in table.c or name in own]:
+            raise TypeError(f"'{table.name}' has no column '{unknown[0]}' that a tool can set.")
+        try:
+            return self.execute(statement, values | own)[0]
+        except DuplicateKey:
+            raise _taken(f"Another {_owned(table).noun} already has one of these values.") from None
 
     @property
     def _executor(self) -> Executor:
@@ -141,6 +149,10 @@ def _owned(table: Table) -> OwnedTable:
     if "owned" not in table.info:
         raise TypeError(f"'{table.name}' has no owners. Declare it with toolkit.table, or use call.execute.")
     return cast("OwnedTable", table.info["owned"])
+
+
+def _taken(error: str) -> Rejected:
+    return Rejected("already_exists", error, "Nothing was changed. Use the one that exists, or choose another value.")
 
 
 def _not_found(owned: OwnedTable, key: Any) -> Rejected:

@@ -80,6 +80,7 @@ class Runtime:
         self._backend: Backend | None = None
         self._opening = threading.Lock()
         self._closed = False
+        self.calls_under_way = 0
 
     def call(self, tool: str, arguments: Mapping[str, Any] | None = None, *, actor: str | None = None) -> Result:
         """Call a tool as `actor` (default: the login name). A refusal or a failure is a result, not an exception."""
@@ -104,9 +105,10 @@ class Runtime:
             on_progress: Gets each `call.progress`, on the tool's thread.
             challenge: What an approval dialog was given, when this call repeats the one that it asked about.
         """
-        backend = self._backend or await asyncio.to_thread(self.open)
+        backend = self._backend or await self._open_for_a_call()
         actor = canonical_actor(login_name() if actor is None else actor)
         request = Request(actor, tool, via, self._clock(), time.perf_counter(), on_progress, challenge)
+        self.calls_under_way += 1
         try:
             found, call = self._admit(request, {} if arguments is None else arguments, among or self.tools, backend)
             result = await (self._change(call, found) if found.changes else self._execution.read(call, found))
@@ -120,11 +122,20 @@ class Runtime:
             raise
         except (Exception, SystemExit):
             result = internal_error(tool).result()
+        finally:
+            self.calls_under_way -= 1
         if request.arguments and request.arguments.operation_id:
             result.setdefault("operation_id", request.arguments.operation_id)
         if not request.audited:
             backend.audit.note(request, result)
         return bound(result, request.tool, self.settings.limits.output_bytes)
+
+    async def _open_for_a_call(self) -> Backend:
+        self.calls_under_way += 1
+        try:
+            return await asyncio.to_thread(self.open)
+        finally:
+            self.calls_under_way -= 1
 
     def _admit(self, request: Request, arguments: Any, catalog: Catalog, backend: Backend) -> tuple[Tool, Call]:
         limits = self.settings.limits

@@ -8,14 +8,17 @@ from contextlib import suppress
 from typing import Any, Protocol, Self
 from weakref import WeakValueDictionary
 
-from sqlalchemy import Connection, CursorResult, Executable, Table
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection, Executable, Table
+from sqlalchemy.exc import DBAPIError, StatementError
 
 from onceward.store.engines import Engines, engines_for
-from onceward.store.errors import Aborted, CommitUnknown
+from onceward.store.errors import Aborted, CommitUnknown, DuplicateKey, UnfitValue
 
 Row = dict[str, Any]
 Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
+
+_TOO_BIG = ("22001", "22003")
+_DUPLICATE = ("23505", "SQLITE_CONSTRAINT_UNIQUE", "SQLITE_CONSTRAINT_PRIMARYKEY")
 
 
 class Executor(Protocol):
@@ -31,7 +34,7 @@ class Database:
     def execute(self, statement: Executable, parameters: Parameters = None) -> list[Row]:
         """Run one statement on a connection that cannot change anything."""
         with self._engines.reader.connect() as connection:
-            return _rows(connection.execute(statement, parameters))
+            return _rows(connection, statement, parameters)
 
     def transaction(self, lock: str) -> Transaction:
         """Use as `with`. Transactions under the same `lock` run one at a time, across all servers."""
@@ -93,7 +96,7 @@ class Transaction:
                 raise RuntimeError("An earlier statement failed, so this transaction cannot go on.")
             # After a failure PostgreSQL refuses the rest, and SQLite may run it outside any transaction.
             self._broken = True
-            rows = _rows(self.connection.execute(statement, parameters))
+            rows = _rows(self.connection, statement, parameters)
             self._broken = False
             return rows
 
@@ -151,7 +154,18 @@ class Transaction:
                 self._queue.release()
 
 
-def _rows(result: CursorResult[Any]) -> list[Row]:
+def _rows(connection: Connection, statement: Executable, parameters: Parameters) -> list[Row]:
+    try:
+        result = connection.execute(statement, parameters)
+    except StatementError as error:
+        code = getattr(error.orig, "sqlstate", None) or getattr(error.orig, "sqlite_errorname", None)
+        if isinstance(error.orig, UnfitValue):
+            raise error.orig from error
+        if code in _TOO_BIG:
+            raise UnfitValue("A number or a text is too large to be stored.") from error
+        if code in _DUPLICATE:
+            raise DuplicateKey from error
+        raise
     if not result.returns_rows:
         return []
     names = [str.__str__(name) for name in result.keys()]  # noqa: SIM118

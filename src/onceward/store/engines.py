@@ -114,8 +114,8 @@ class PostgreSQL:
             raise StoreError("PostgreSQL needs the 'postgres' extra: pip install '.[postgres]'") from None
         url = url.update_query_dict({"connect_timeout": "10", "client_encoding": "utf8", **url.query})
         # The ledger check relies on seeing what was committed while it waited for its lock.
-        self.writer = create_engine(url, isolation_level="READ COMMITTED", pool_size=10, **_OPTIONS)
-        self.reader = create_engine(url, isolation_level="AUTOCOMMIT", pool_size=10, **_OPTIONS)
+        self.writer = create_engine(url, isolation_level="READ COMMITTED", pool_size=10, pool_pre_ping=True, **_OPTIONS)
+        self.reader = create_engine(url, isolation_level="AUTOCOMMIT", pool_size=10, pool_pre_ping=True, **_OPTIONS)
 
         @event.listens_for(self.reader.pool, "connect")
         def forbid_changes(connection: Any, _record: object) -> None:

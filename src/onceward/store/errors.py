@@ -8,3 +8,11 @@ class Aborted(BaseException):
 
 class CommitUnknown(Exception):
     """The database did not answer a commit, which it may or may not have made."""
+
+
+class UnfitValue(ValueError):
+    """A value does not fit its column. The message holds no data, and may be shown to the caller."""
+
+
+class DuplicateKey(Exception):
+    """A unique constraint refused a row."""

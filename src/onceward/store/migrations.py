@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Column, Connection, Integer, MetaData, Table, Text, inspect
+from sqlalchemy.exc import DBAPIError
 
 from onceward.store.database import Database, Transaction
 from onceward.store.errors import StoreError
@@ -60,7 +61,13 @@ def _upgrade(transaction: Transaction, layout: Layout, version: int, existing: s
     layout.metadata.create_all(connection, missing, checkfirst=bool(missing))
     for table, migration in layout.migrations[version:]:
         if table.name in existing:
-            migration(connection)
+            try:
+                migration(connection)
+            except DBAPIError as error:
+                raise StoreError(
+                    f"The migration '{migration.__name__}' of '{layout.owner}' failed, and nothing was changed: "
+                    f"{error.orig}"
+                ) from error
     inspector = inspect(connection)
     for table in tables:
         stored = {column["name"] for column in inspector.get_columns(table.name)}

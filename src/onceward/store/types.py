@@ -6,6 +6,8 @@ from typing import Any
 from pydantic_core import from_json, to_json
 from sqlalchemy import BigInteger, DateTime, Dialect, Integer, Text, TypeDecorator
 
+from onceward.store.errors import UnfitValue
+
 # SQLite numbers rows by itself only in a column of exactly the type INTEGER.
 Counter = BigInteger().with_variant(Integer, "sqlite")
 
@@ -37,7 +39,7 @@ class Timestamp(TypeDecorator[datetime]):
         if value is None:
             return None
         if value.tzinfo is None:
-            raise ValueError("A Timestamp column takes a datetime with a time zone.")
+            raise UnfitValue("A time needs its offset from UTC, as in 2027-03-15T09:30:00+01:00.")
         return value.astimezone(UTC).replace(tzinfo=None)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:

@@ -19,7 +19,7 @@ kit = Toolkit(
 
 
 def _tidy_tags(tags: list[str]) -> list[str]:
-    return sorted({tag.casefold(): tag for tag in reversed(tags)}.values(), key=str.casefold)
+    return sorted({_fold(tag): tag for tag in reversed(tags)}.values(), key=str.casefold)
 
 
 Priority = Literal["low", "medium", "high"]
@@ -127,7 +127,7 @@ def task_list(
 ) -> TaskList:
     """List the user's tasks, oldest first. Call this to see what is open, or to find a task's id and version."""
     pattern = re.sub("[/%_]", r"/\g<0>", _fold(text.strip()))
-    given = {"status": status, "text": pattern, "tag": tag.strip().casefold(), "due_before": due_before}
+    given = {"status": status, "text": pattern, "tag": _fold(tag.strip()), "due_before": due_before}
     filters = {name: value for name, value in given.items() if value}
     query, order = _listing(frozenset(filters))
     rows, next_cursor = call.page(query, cursor, order=order, parameters=filters)
@@ -199,7 +199,7 @@ def _status_columns(call: Call, status: Status) -> dict[str, Any]:
 def _change_tags(call: Call, statement: Any, task: dict[str, Any]) -> None:
     if task["tags"]:
         link = {"owner": call.actor, "task_seq": task["seq"]}
-        call.execute(statement, [link | {"tag": tag.casefold()} for tag in task["tags"]])
+        call.execute(statement, [link | {"tag": _fold(tag)} for tag in task["tags"]])
 
 
 @cache
@@ -219,5 +219,5 @@ def _listing(filters: frozenset[str]) -> tuple[Select[Any], tuple[Column[Any], .
     if "text" in filters:
         query = query.where(tasks.c.folded_text.contains(bindparam("text"), escape="/"))
     if "due_before" in filters:
-        return query.add_columns(place).where(tasks.c.due < bindparam("due_before")), (tasks.c.due, place)
-    return query.add_columns(place), (place,)
+        return query.where(tasks.c.due < bindparam("due_before")), (tasks.c.due, place)
+    return query, (place,)
