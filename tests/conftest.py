@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from onceward import Runtime
 from tests.support.postgres import new_schema, postgres_server
+from tests.support.receivers import mail_server
 from tests.support.servers import Onceward
 
 settings.register_profile(
@@ -101,3 +102,9 @@ def courier_command(onceward, world):
     """The command line, with settings for the courier toolkit."""
     onceward.configure(f"[toolkits.courier]\nworld = '{world}'\n")
     return onceward
+
+
+@pytest.fixture
+def mail():
+    with mail_server() as server:
+        yield server

@@ -6,6 +6,7 @@ import pytest
 
 from onceward import Runtime
 from onceward.runtime.settings import Limits, Settings
+from onceward.runtime.sources import installed
 from tests.support.calling import caller
 from tests.support.programs import ROOT
 
@@ -33,7 +34,7 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
 def test_settings_examples_load(page, tmp_path):
     for block in blocks(page, "toml"):
         (tmp_path / "config.toml").write_text(block, encoding="utf-8")
-        settings = Runtime(["tasks"], data=tmp_path).settings
+        settings = Runtime(installed(), data=tmp_path).settings
         assert isinstance(settings, Settings)
         if "calls_per_minute" in block:
             assert settings.limits.model_dump() == Limits().model_dump()
