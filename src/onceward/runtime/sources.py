@@ -12,7 +12,7 @@ from onceward.contract.toolkit import Toolkit
 from onceward.contract.wording import did_you_mean
 
 # Each shipped toolkit, and the modules that its extra of the same name installs.
-SHIPPED: dict[str, tuple[str, ...]] = {"tasks": (), "messages": ()}
+SHIPPED: dict[str, tuple[str, ...]] = {"tasks": (), "files": ("re2", "chardet", "pathspec"), "messages": ()}
 
 
 def installed() -> list[str]:

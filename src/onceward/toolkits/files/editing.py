@@ -1,0 +1,122 @@
+"""Works out a file's new bytes, keeping its encoding, its byte order mark and its line endings."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from itertools import chain, repeat
+
+from onceward import Rejected
+from onceward.toolkits.files.diffs import shared_ends
+
+_LINE_END = re.compile("\r?\n")
+_MOST_PLACES = 10
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str = ""
+    encoding: str = "utf-8"
+    mark: bytes = b""
+
+    @classmethod
+    def decode(cls, content: bytes, encoding: str, mark: bytes) -> "Document":
+        return cls(content[len(mark) :].decode(encoding, _keeping(encoding)), encoding, mark)
+
+    def encode(self) -> bytes:
+        return self.mark + self.text.encode(self.encoding, _keeping(self.encoding))
+
+    @property
+    def ends_lines_with_cr(self) -> bool:
+        return "\n" not in self.text and "\r" in self.text
+
+    @property
+    def plain(self) -> str:
+        """The text as read_file shows it."""
+        text = self.text.replace("\r", "\n") if self.ends_lines_with_cr else _with_line_feeds(self.text)
+        return re.sub("[\udc80-\udcff]", "\ufffd", text)
+
+
+def rewritten(old: Document | None, content: str) -> Document:
+    """New content, saved the way that the file was. What its encoding cannot hold makes it UTF-8."""
+    if old is None:
+        return Document(content)
+    if "\r" not in content and 2 * old.text.count("\r\n") > old.text.count("\n"):
+        content = content.replace("\n", "\r\n")
+    new = replace(old, text=content.removeprefix("\ufeff") if old.mark else content)
+    return Document(content) if _unsavable(new.text, new.encoding) else new
+
+
+def edited(old: Document, path: str, old_text: str, new_text: str) -> Document:
+    """Replace the one place that has `old_text`, whichever line endings it has there."""
+    old_text, new_text = _with_line_feeds(old_text), _with_line_feeds(new_text)
+    if old_text == new_text:
+        raise Rejected(
+            "invalid_arguments",
+            "old_text and new_text are the same, so nothing would change.",
+            'Send the text as it is and as it should be, such as "- [ ] milk" and "- [x] milk".',
+        )
+    place = _only_place(old.plain, old_text, path)
+    same_start, same_end = shared_ends(old_text, new_text)
+    start, end = (_place_in(old.text, each) for each in (place + same_start, place + len(old_text) - same_end))
+    added = new_text[same_start : len(new_text) - same_end]
+    if character := _unsavable(added, old.encoding):
+        raise Rejected(
+            "invalid_arguments",
+            f"'{path}' is saved as {old.encoding}, which has no '{character}'.",
+            "Use another character, such as a plain ASCII one, or send the whole file to write_file to make it UTF-8.",
+        )
+    # New lines end as those that they replace did, and further ones as the line in which they stand.
+    nearest = old.text.find("\n", end)
+    nearest = old.text.rfind("\n") if nearest < 0 else nearest
+    usual = "\r\n" if old.text.endswith("\r\n", 0, nearest + 1) else "\n"
+    usual = "\r" if old.ends_lines_with_cr else usual
+    endings = chain((found[0] for found in _LINE_END.finditer(old.text, start, end)), repeat(usual))
+    return replace(old, text=old.text[:start] + re.sub("\n", lambda _: next(endings), added) + old.text[end:])
+
+
+def _only_place(text: str, wanted: str, path: str) -> int:
+    places: list[int] = []
+    while len(places) <= _MOST_PLACES and (place := text.find(wanted, places[-1] + 1 if places else 0)) >= 0:
+        places.append(place)
+    if len(places) == 1:
+        return places[0]
+    if places:
+        lines = [text.count("\n", 0, place) + 1 for place in places[:_MOST_PLACES]]
+        listed = ", ".join(map(str, lines)) + " and more" * (len(places) > _MOST_PLACES)
+        raise Rejected(
+            "ambiguous_match",
+            f"old_text occurs more than once in '{path}': at lines {listed}.",
+            "Add the line before or after the place that you mean to both old_text and new_text.",
+            lines=lines,
+        )
+    first = next((line.strip() for line in wanted.split("\n") if line.strip()), wanted)
+    near = text.find(first)
+    hint = "" if near < 0 else f" Its first line is at line {text.count(chr(10), 0, near) + 1}, but the rest differs."
+    raise Rejected(
+        "no_match",
+        f"old_text does not occur in '{path}'.{hint}",
+        'Call read_file and copy the text exactly, with its spaces but not the line numbers: "milk", not "7\\tmilk".',
+    )
+
+
+def _place_in(text: str, plain_place: int) -> int:
+    """Where a place in the text with plain line feeds lies in the text as it is."""
+    places = range(plain_place, min(len(text), plain_place + text.count("\r\n")) + 1)
+    return places[bisect_right(places, plain_place, key=lambda place: place - text.count("\r\n", 0, place)) - 1]
+
+
+def _with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n")
+
+
+def _unsavable(text: str, encoding: str) -> str | None:
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError as error:
+        return text[error.start]
+    return None
+
+
+def _keeping(encoding: str) -> str:
+    """The error handler that carries stray bytes through unchanged, where the encoding has one."""
+    return "replace" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"

@@ -1,0 +1,119 @@
+"""A caller's regular expression, run by RE2 in time that is bounded for every pattern and every text."""
+
+import re
+from typing import Any
+
+from onceward import Rejected
+
+_LARGEST_PROGRAM = 10_000
+# At worst RE2 takes a step for each instruction at each byte, and cannot be interrupted. This is about a second.
+_MOST_STEPS = 100_000_000
+_LONGEST_LINE = 4 * 1024 * 1024
+# The blocks of the alphabets and scripts. `\pL` is exact, but costs over a thousand instructions at each use.
+_LETTERS = r"\w\x{C0}-\x{D6}\x{D8}-\x{F6}\x{F8}-\x{1FFF}\x{3040}-\x{D7FF}"
+_TOKEN = re.compile(
+    r"""\\Q.*?(?:\\E|$) | \\[pPx]\{[^}]*\} | \\[pP]. | \\x.. | \\[0-7]{1,3} | \\.
+    | \[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*+\] | \{\d+(?:,\d*)?\} | .""",
+    re.DOTALL | re.VERBOSE,
+)
+_LITERAL = re.compile(r"""[\w !"#%&',/:;<=>@`~-]|\\[^\w\s]""", re.ASCII)
+# Scanning for one word is five times as fast as running a whole pattern.
+_MOST_WORDS = 4
+
+
+class Expression:
+    """
+    Attributes:
+        longest: The most bytes to search at once.
+        search: Finds the first match in bytes, between two places.
+    """
+
+    def __init__(self, pattern: str) -> None:
+        import re2
+
+        try:
+            # Errors quote the pattern, so it is first compiled as it was sent.
+            _compile(pattern)
+            if "\n" in pattern or r"\n" in _TOKEN.findall(pattern):
+                raise _invalid("it has a line break, and each line is searched alone")
+            program = _compile(f"(?m){_for_every_script(pattern)}")
+        except re2.error as error:
+            problem = error.args[0]
+            raise _invalid(problem.decode(errors="replace") if isinstance(problem, bytes) else problem) from None
+        if program.programsize > _LARGEST_PROGRAM:
+            raise _invalid("it is too large; use smaller counts in {}")
+        self.longest = min(_LONGEST_LINE, _MOST_STEPS // program.programsize // 4 * 4)
+        self.search = program.search
+        # RE2 leaps to a word only if each letter has two cases, and in Unicode s and k have three.
+        self._words = [_compile(word, one_byte=True).search for word in _required_words(pattern)]
+
+    def may_match(self, data: bytes) -> bool:
+        for search in self._words:
+            if search(data):
+                return True
+        return not self._words
+
+
+def _compile(pattern: str, *, one_byte: bool = False) -> Any:
+    import re2
+
+    options = re2.Options()
+    options.case_sensitive = False
+    options.never_nl = options.never_capture = True
+    options.log_errors = False
+    if one_byte:
+        options.encoding = re2.Options.Encoding.LATIN1
+    try:
+        return re2.compile(pattern.encode(), options)
+    finally:
+        # The module would keep 128 patterns, of up to 8 MB each.
+        re2.purge()
+
+
+def _required_words(pattern: str) -> list[str]:
+    """The longest plain text of each branch, one of which every match must hold. Empty if that is not known."""
+    # After these, a repetition can reach back over something that is not there.
+    if r"\Q" in pattern or re.search(r"\(\?[^:]", pattern):
+        return []
+    tokens = _TOKEN.findall(pattern)
+    branches: list[list[list[str]]] = [[[]]]
+    depth = 0
+    for token, following in zip(tokens, [*tokens[1:], " "], strict=True):
+        depth += (token == "(") - (token == ")")
+        if token == "|" and not depth:
+            branches.append([[]])
+        elif not depth and token.isascii() and _LITERAL.fullmatch(token) and following[0] not in "*+?{":
+            branches[-1][-1].append(token)
+        else:
+            branches[-1].append([])
+    words = [max(runs, key=len) for runs in branches]
+    return ["".join(word) for word in words] if len(words) <= _MOST_WORDS and all(words) else []
+
+
+def _for_every_script(pattern: str) -> str:
+    r"""RE2's `\w` and `\b` know only ASCII, so that `\bcafé\b` would miss "un café noir"."""
+    tokens = _TOKEN.findall(pattern)
+    for place, token in enumerate(tokens):
+        if token in (r"\w", r"\W"):
+            tokens[place] = f"[{'^' * token.isupper()}{_LETTERS}]"
+        elif token.startswith("["):
+            # The second \w keeps a hyphen that follows from making a range.
+            tokens[place] = re.sub(r"\\.", lambda escape: _LETTERS + r"\w" if escape[0] == r"\w" else escape[0], token)
+    # With no look-around, a boundary can be spelt out only where it ends a branch, beside a letter.
+    edged = ["|", *tokens, "|"]
+    for place, (before, token, after) in enumerate(zip(edged, tokens, edged[2:], strict=False)):
+        if token == r"\b" and edged[: place + 1].count("(") == edged[: place + 1].count(")"):
+            if before == "|" and after.isalpha():
+                tokens[place] = f"(?:^|[^{_LETTERS}])"
+            elif after == "|" and before.isalpha():
+                tokens[place] = f"(?:$|[^{_LETTERS}])"
+    return "".join(tokens)
+
+
+def _invalid(problem: str) -> Rejected:
+    return Rejected(
+        "invalid_arguments",
+        f"The pattern cannot be used: {problem}.",
+        r"Send a regular expression such as error|time ?out. Put \ before a literal ( [ . * + or ?, as in print\(. "
+        "Look-around and backreferences are not supported.",
+    )

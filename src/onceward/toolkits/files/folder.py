@@ -1,0 +1,205 @@
+"""The served folder. Every tool reaches every file through it, one name at a time from the top."""
+
+import errno
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path, PurePath
+
+from onceward import Rejected
+from onceward.toolkits.files.directories import Directory, open_directory
+from onceward.toolkits.files.privacy import Privacy
+from onceward.toolkits.files.text import TextFile, printable
+
+DEEPEST = 100
+_MOST_LINKS = 40
+_EXAMPLE = 'Give a path relative to the folder, such as "notes/todo.md". list_files shows what is there.'
+
+
+@dataclass(slots=True)
+class Place:
+    """Where a path leads once its links are followed.
+
+    Attributes:
+        directories: The open directories from the top down. The last is the folder itself, or holds the file.
+        path: The real path from the top, which for the top is empty.
+        name: The file's name; None for a folder.
+        status: The file's, if it exists.
+    """
+
+    directories: list[Directory]
+    path: str
+    name: str | None = None
+    status: os.stat_result | None = None
+
+    @property
+    def directory(self) -> Directory:
+        return self.directories[-1]
+
+
+class Folder:
+    def __init__(self, path: Path, privacy: Privacy) -> None:
+        self._spellings = (Path(os.path.realpath(path)), path)
+        self.privacy = privacy
+
+    @contextmanager
+    def find(self, path: str, *, may_be_new: bool = False, make_folders: bool = False) -> Iterator[Place]:
+        """Follow a path. With `may_be_new`, what is missing gives a place with no status."""
+        directories: list[Directory] = []
+        try:
+            with refusing(path):
+                place = self._follow(path, directories, make_folders)
+                if place.name and not place.status and not may_be_new:
+                    raise self._not_found(path, place)
+            yield place
+        finally:
+            _leave(directories, 0)
+
+    def open_text(self, directory: Directory, name: str, path: str) -> TextFile:
+        """Open a text file. Its kind is checked on the descriptor, which nobody can swap."""
+        descriptor = directory.open(name)
+        try:
+            status = os.fstat(descriptor)
+            _require_file(status, path)
+            return TextFile(descriptor, status, path)
+        except BaseException:
+            os.close(descriptor)
+            raise
+
+    def open_place(self, place: Place) -> TextFile:
+        # Merely opening a device can set it going.
+        _require_file(place.status or place.directory.status(), place.path)
+        file = self.open_text(place.directory, place.name or ".", place.path)
+        if self.holds_key(file):
+            file.close()
+            raise _private(place.path)
+        return file
+
+    def holds_key(self, file: TextFile) -> bool:
+        return self.privacy.hides_content(file.path, file.opening)
+
+    def _follow(self, path: str, directories: list[Directory], make_folders: bool) -> Place:
+        """`directories` holds whatever is open, for the caller to close."""
+        self._enter(directories, open_directory(self._spellings[0]), path)
+        names: list[str] = []
+        ahead = self._steps(PurePath(path), path)
+        links = 0
+        while ahead:
+            name, here = ahead.pop(), directories[-1]
+            if name == "..":
+                if names:
+                    names.pop()
+                    directories.pop().close()
+                elif links:
+                    # A link may climb out and straight back in.
+                    ahead = self._steps(Path(os.path.realpath(self._spellings[0].joinpath("..", *ahead[::-1]))), path)
+                else:
+                    raise _outside(path)
+                continue
+            reached = "/".join([*names, name])
+            try:
+                status = here.status(name)
+            except FileNotFoundError:
+                self._check_new(here, names, [name, *ahead[::-1]], path)
+                if not (ahead and make_folders):
+                    return Place(directories, "/".join([reached, *ahead[::-1]]), name)
+                with suppress(FileExistsError):
+                    here.make_folder(name)
+                here.sync()
+                status = here.status(name)
+            is_folder = stat.S_ISDIR(status.st_mode)
+            if self.privacy.hides(here, name, reached, is_folder=is_folder):
+                raise _private(path)
+            if (target := here.link_target(name)) is not None:
+                links += 1
+                if links > _MOST_LINKS:
+                    raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
+                if PurePath(target).anchor:
+                    # This only says where to go: the way there is checked step by step, like any other.
+                    target = os.path.realpath(target)
+                    names.clear()
+                    _leave(directories, 1)
+                ahead += self._steps(PurePath(target), path)
+            elif ahead or is_folder:
+                self._enter(directories, here.enter(name), path)
+                names.append(name)
+            else:
+                return Place(directories, reached, name, status)
+        return Place(directories, "/".join(names))
+
+    def _enter(self, directories: list[Directory], directory: Directory, asked: str) -> None:
+        directories.append(directory)
+        if self.privacy.is_own_folder(directory.status()):
+            raise _private(asked)
+
+    def _steps(self, path: PurePath, asked: str) -> list[str]:
+        """The names to follow, last first."""
+        if path.anchor:
+            top = next((top for top in self._spellings if path.is_relative_to(top)), None)
+            if top is None:
+                raise _outside(asked)
+            path = path.relative_to(top)
+        if len(path.parts) > DEEPEST:
+            raise Rejected("too_large", f"A path can have at most {DEEPEST} parts.", _EXAMPLE)
+        return list(path.parts[::-1])
+
+    def _check_new(self, here: Directory, names: list[str], missing: list[str], asked: str) -> None:
+        """Refuse a private name whether or not it exists, and before any folder is made for it."""
+        if ".." in missing:
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+        for count, name in enumerate(missing, 1):
+            path = "/".join(names + missing[:count])
+            if self.privacy.hides(here, name, path, is_folder=count < len(missing)):
+                raise _private(asked)
+
+    def _not_found(self, asked: str, place: Place) -> Rejected:
+        above = place.path.split("/")[: len(place.directories) - 1]
+        names = {entry.name.casefold(): entry.name for entry in place.directory.entries()[:2_000]}
+        alike = [names[name] for name in get_close_matches(str(place.name).casefold(), names, cutoff=0.75)]
+        paths = {name: "/".join([*above, name]) for name in alike}
+        hints = [
+            f"Did you mean '{printable(path)}'? "
+            for name, path in paths.items()
+            if not self.privacy.hides(place.directory, name, path, is_folder=False)
+        ]
+        return Rejected("not_found", f"There is no file or folder '{asked}'.", "".join(hints[:1]) + _EXAMPLE)
+
+
+@contextmanager
+def refusing(path: str) -> Iterator[None]:
+    """Turn the system's errors into refusals, which never show where the folder is."""
+    try:
+        yield
+    except OSError as error:
+        reasons = {errno.ENOENT: "not_found", errno.ENOTDIR: "not_found", errno.ENAMETOOLONG: "invalid_arguments"}
+        reason = "not_authorized" if isinstance(error, PermissionError) else reasons.get(error.errno or 0)
+        suggestion = _EXAMPLE if reason else 'Tell the user, or use another path, such as "notes/todo.md".'
+        raise Rejected(reason or "file_error", f"'{printable(path)}': {error.strerror}.", suggestion) from None
+
+
+def _leave(directories: list[Directory], depth: int) -> None:
+    while len(directories) > depth:
+        directories.pop().close()
+
+
+def _require_file(status: os.stat_result, path: str) -> None:
+    if stat.S_ISREG(status.st_mode):
+        return
+    kinds = {stat.S_IFDIR: "a folder", stat.S_IFIFO: "a named pipe (FIFO)", stat.S_IFSOCK: "a socket"}
+    kind = kinds.get(stat.S_IFMT(status.st_mode), "a device")
+    raise Rejected("not_a_file", f"'{printable(path) or '.'}' is {kind}, not a file.", _EXAMPLE)
+
+
+def _outside(path: str) -> Rejected:
+    return Rejected("not_authorized", f"'{printable(path)}' leads outside the folder that these tools serve.", _EXAMPLE)
+
+
+def _private(path: str) -> Rejected:
+    return Rejected(
+        "not_authorized",
+        f"'{printable(path)}' is out of reach, as are .git, .env files, private keys and this server's own data.",
+        'Do not look for another way to it. Ask the user, or work on other files, such as "notes/todo.md".',
+    )

@@ -1,0 +1,65 @@
+"""A page of a folder's entries, or of those at any depth that a glob names."""
+
+import os
+import stat
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+from onceward import Rejected
+from onceward.toolkits.files.folder import Folder, Place
+from onceward.toolkits.files.pages import Cursors, Room, cursor_bytes
+from onceward.toolkits.files.text import printable
+from onceward.toolkits.files.walking import Found, Walk
+
+_TYPES = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
+
+
+class Entry(TypedDict):
+    path: str
+    type: str
+    size: NotRequired[int]
+    modified: NotRequired[str]
+
+
+class Listing(TypedDict):
+    entries: list[Entry]
+    next_cursor: str | None
+
+
+def list_page(folder: Folder, place: Place, glob: str, cursor: str | None, room: Room) -> Listing:
+    if place.status:
+        return Listing(entries=[_entry(place.path, place.status)], next_cursor=None)
+    cursors = Cursors("list", place.path, glob)
+    walk = Walk(folder, place, glob, is_deep=bool(glob.strip()))
+    entries: list[Entry] = []
+    for count, found in enumerate(walk.starting_at(cursors.decode(cursor)[0])):
+        if count and room.is_late:
+            return Listing(entries=entries, next_cursor=cursors.encode(found.path))
+        if walk.selects(found) and (status := _status(folder, found)):
+            entry = _entry(found.path, status)
+            if not room.take(entry, reserve=cursor_bytes(found.path)):
+                return Listing(entries=entries, next_cursor=cursors.encode(found.path))
+            entries.append(entry)
+    return Listing(entries=entries, next_cursor=None)
+
+
+def _status(folder: Folder, found: Found) -> os.stat_result | None:
+    """Of what a link leads to, if that is within reach. None for an entry that has just gone."""
+    if found.entry.is_symlink():
+        with suppress(Rejected), folder.find(found.path) as target:
+            return target.status or target.directory.status()
+    with suppress(FileNotFoundError):
+        return found.entry.stat(follow_symlinks=False)
+    return None
+
+
+def _entry(path: str, status: os.stat_result) -> Entry:
+    entry = Entry(path=printable(path), type=_TYPES.get(stat.S_IFMT(status.st_mode), "special"))
+    if entry["type"] == "file":
+        entry["size"] = status.st_size
+        with suppress(ValueError, OverflowError, OSError):
+            entry["modified"] = f"{datetime.fromtimestamp(status.st_mtime, UTC):%Y-%m-%dT%H:%MZ}"
+    return entry

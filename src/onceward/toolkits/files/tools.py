@@ -1,0 +1,168 @@
+"""The tools' contracts. Every word here is paid for in each conversation, so there are few."""
+
+import os
+from functools import partial
+from typing import Annotated, Any, Literal, NotRequired, cast
+
+from pydantic import AliasChoices, Field
+from typing_extensions import TypedDict
+
+from onceward import Call, Preview, Rejected, Toolkit
+from onceward.toolkits.files.editing import Document, edited, rewritten
+from onceward.toolkits.files.folder import Folder, refusing
+from onceward.toolkits.files.listing import Listing, list_page
+from onceward.toolkits.files.pages import Room
+from onceward.toolkits.files.privacy import Privacy
+from onceward.toolkits.files.reading import Lines, read_page
+from onceward.toolkits.files.searching import Matches, Search
+from onceward.toolkits.files.settings import FilesSettings, folder_of
+from onceward.toolkits.files.todos import Todo, find_todos
+from onceward.toolkits.files.writing import Change, Written
+
+kit = Toolkit(
+    "files",
+    instructions="Text files in one folder; paths are relative to it. Search before reading a large file.",
+    settings=FilesSettings,
+)
+
+_LINES, _ENTRIES, _MATCHES = 40, 40, 15
+_MOST_LINES, _MOST_ENTRIES, _MOST_MATCHES = 2_000, 1_000, 200
+# A default page takes at most this. A larger one may take more in proportion.
+_PAGE_BYTES = 8_000
+_ROOM_FOR_OTHER_FIELDS = 400
+
+Count = Annotated[int, Field(ge=1)]
+Version = Annotated[str | None, "From read_file."]
+Glob = Annotated[str, Field(description="Such as *.md, at any depth.")]
+Start = Annotated[str, Field(validation_alias=AliasChoices("path", "directory"))]
+
+
+class Todos(TypedDict):
+    todos: list[Todo]
+    note: NotRequired[str]
+
+
+@kit.target
+def _served_folder(call: Call, arguments: dict[str, Any]) -> str:
+    return os.path.realpath(folder_of(call))
+
+
+@kit.read(reads=["files"])
+def list_files(
+    call: Call, path: Start = ".", glob: Glob | None = None, cursor: str | None = None, limit: Count = _ENTRIES
+) -> Listing:
+    """List a folder. Call this to see what exists or to find files by name."""
+    folder = _folder(call, path=path, glob=glob)
+    with folder.find(path) as place, refusing(path):
+        return list_page(folder, place, glob or "", cursor, _room(call, limit, _ENTRIES, _MOST_ENTRIES))
+
+
+@kit.read(reads=["files"])
+def read_file(
+    call: Call,
+    path: str,
+    start_line: Annotated[int, "Negative counts from the end."] = 1,
+    max_lines: Count | None = None,
+    start_column: Count = 1,
+) -> Lines:
+    """Read 40 numbered lines of a text file. Call again with next_start_line for more."""
+    folder = _folder(call, path=path)
+    room = _room(call, max_lines or (-start_line if start_line < 0 else _LINES), _LINES, _MOST_LINES)
+    with folder.find(path) as place, refusing(path), folder.open_place(place) as file:
+        return read_page(file, start_line, start_column, room)
+
+
+@kit.read(reads=["files"])
+def search_files(
+    call: Call,
+    pattern: Annotated[str, Field(min_length=1, description="Case-insensitive regex.")],
+    path: Start = ".",
+    glob: Glob | None = None,
+    detail: Literal["concise", "context"] = "concise",
+    cursor: str | None = None,
+    limit: Count = _MATCHES,
+) -> Matches:
+    """Find matching lines in a file or folder. Call this before reading a large file."""
+    folder = _folder(call, pattern=pattern, path=path, glob=glob)
+    search = Search(folder, pattern, _room(call, limit, _MATCHES, _MOST_MATCHES), with_context=detail == "context")
+    with folder.find(path) as place, refusing(path):
+        return search.page(place, glob or "", cursor)
+
+
+@kit.read(reads=[])
+def extract_todos(call: Call, text: str) -> Todos:
+    """Pick out TODOs, unchecked boxes and items under Tomorrow. Call this on text from read_file."""
+    room = Room.within(len(text), call.output_bytes - _ROOM_FOR_OTHER_FIELDS, call.seconds_left)
+    todos: list[Todo] = []
+    for todo in find_todos(text):
+        if not room.take(todo):
+            return Todos(todos=todos, note=f"There are more. Send the text from line {todo['line']} on.")
+        todos.append(todo)
+    return Todos(todos=todos)
+
+
+@kit.external(approval=True, writes=["files"], idempotent=True)
+def write_file(call: Call, path: str, content: str, expected_version: Version = None) -> Written:
+    """Create a text file or replace all of it. To change a part, call edit_file."""
+    return _write(call, path, content, expected_version).apply()
+
+
+@kit.preview(write_file)
+def _preview_write(call: Call, **arguments: Any) -> Preview:
+    return _write(call, **arguments).preview()
+
+
+@kit.reconcile(write_file)
+def _reconcile_write(call: Call, **arguments: Any) -> Written | None:
+    return _write(call, **arguments).reconcile()
+
+
+@kit.external(approval=True, reads=["files"], writes=["files"])
+def edit_file(
+    call: Call,
+    path: str,
+    old_text: Annotated[str, Field(min_length=1, description="Exact and unique; no line numbers.")],
+    new_text: str,
+    expected_version: Version = None,
+) -> Written:
+    """Replace one passage of a text file. Call read_file first."""
+    return _edit(call, path, old_text, new_text, expected_version).apply()
+
+
+@kit.preview(edit_file)
+def _preview_edit(call: Call, **arguments: Any) -> Preview:
+    return _edit(call, **arguments).preview()
+
+
+@kit.reconcile(edit_file)
+def _reconcile_edit(call: Call, **arguments: Any) -> Written | None:
+    return _edit(call, **arguments).reconcile()
+
+
+def _write(call: Call, path: str, content: str, expected_version: str | None) -> Change:
+    make = partial(rewritten, content=content)
+    return Change(call, _folder(call, path=path), path, expected_version, make, may_create=True)
+
+
+def _edit(call: Call, path: str, old_text: str, new_text: str, expected_version: str | None) -> Change:
+    def make(old: Document | None) -> Document:
+        return edited(old or Document(), path, old_text, new_text)
+
+    return Change(call, _folder(call, path=path), path, expected_version, make, may_create=False)
+
+
+def _folder(call: Call, **short: str | None) -> Folder:
+    """The caller's folder. The lengths of `short` are checked here, which keeps them out of the schemas."""
+    for name, value in short.items():
+        if value and len(value) > 4_096:
+            raise Rejected("too_large", f"'{name}' is longer than 4,096 characters.", "Send a shorter one.")
+    path, settings = folder_of(call), cast(FilesSettings, call.settings)
+    if not settings.folder:
+        with refusing("."):
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return Folder(path, Privacy(call.private_paths, settings.deny, settings.allow))
+
+
+def _room(call: Call, items: int, usual: int, most: int) -> Room:
+    size = min(max(_PAGE_BYTES, _PAGE_BYTES * items // usual), call.output_bytes - _ROOM_FOR_OTHER_FIELDS)
+    return Room.within(min(items, most), size, call.seconds_left)

@@ -1,0 +1,119 @@
+"""Goes through a folder and its subfolders in the order of their paths, from any point on."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing
+from operator import attrgetter
+from typing import NamedTuple
+
+from onceward import Rejected
+from onceward.toolkits.files.directories import Directory
+from onceward.toolkits.files.folder import DEEPEST, Folder, Place
+from onceward.toolkits.files.patterns import Patterns, compiled, glob_patterns
+from onceward.toolkits.files.text import printable
+
+_LARGEST_GITIGNORE = 1_000_000
+# Each .gitignore above, deepest first, with the length of its folder's path.
+Rules = tuple[tuple[int, Patterns], ...]
+
+
+class Found(NamedTuple):
+    directory: Directory
+    entry: os.DirEntry[str]
+    path: str
+    is_folder: bool
+    is_ignored: bool
+
+
+class Walk:
+    """It enters no link, which could lead in a circle, and no folder that a `.gitignore` names.
+
+    Attributes:
+        unreadable: How many folders could not be entered.
+    """
+
+    def __init__(self, folder: Folder, top: Place, glob: str, *, is_deep: bool) -> None:
+        self._folder = folder
+        self._top = top
+        self._prefix = f"{top.path}/" if top.path else ""
+        self._glob = glob_patterns(glob) if glob.strip() else None
+        self._is_deep = is_deep
+        self.unreadable = 0
+
+    def starting_at(self, path: str) -> Iterator[Found]:
+        rules: Rules = ()
+        names = self._top.path.split("/")
+        for depth, directory in enumerate(self._top.directories[:-1] if self._is_deep else ()):
+            rules = self._with_gitignore(directory, "".join(f"{name}/" for name in names[:depth]), rules)
+        start = path.removeprefix(self._prefix).split("/") if path else []
+        return self._visit(self._top.directory, self._prefix, rules, start)
+
+    def selects(self, found: Found) -> bool:
+        """Callers write a glob both from the folder that they name and from the top."""
+        if self._glob is None:
+            return True
+        path = f"{found.path}/" if found.is_folder else found.path
+        verdict = self._glob.verdict(path[len(self._prefix) :])
+        return bool(self._glob.verdict(path) if verdict is None and self._prefix else verdict)
+
+    def _visit(self, directory: Directory, prefix: str, rules: Rules, start: list[str]) -> Iterator[Found]:
+        entries = directory.entries()
+        if self._is_deep and any(entry.name == ".gitignore" for entry in entries):
+            rules = self._with_gitignore(directory, prefix, rules)
+        if start:
+            entries = [entry for entry in entries if entry.name >= start[0]]
+        entries.sort(key=attrgetter("name"))
+        privacy = self._folder.privacy
+        for entry in entries:
+            name = entry.name
+            path, is_folder = prefix + name, entry.is_dir(follow_symlinks=False)
+            if privacy.hides(directory, name, path, is_folder=is_folder):
+                continue
+            is_ignored = bool(rules) and _is_ignored(f"{path}/" if is_folder else path, rules)
+            found = Found(directory, entry, path, is_folder, is_ignored)
+            if is_folder:
+                yield from self._visit_folder(found, rules, start[1:] if start and name == start[0] else [])
+            else:
+                yield found
+
+    def _visit_folder(self, found: Found, rules: Rules, start: list[str]) -> Iterator[Found]:
+        privacy = self._folder.privacy
+        try:
+            if privacy.is_own_folder(found.directory.status(found.entry.name)):
+                return
+            if not start:
+                yield found
+            if not self._is_deep or found.is_ignored:
+                return
+            if found.path.count("/") + 1 >= DEEPEST:
+                self.unreadable += 1
+                return
+            with closing(found.directory.enter(found.entry.name)) as directory:
+                if not privacy.is_own_folder(directory.status()):
+                    yield from self._visit(directory, f"{found.path}/", rules, start)
+        except OSError:
+            self.unreadable += 1
+
+    def _with_gitignore(self, directory: Directory, prefix: str, rules: Rules) -> Rules:
+        path = f"{prefix}.gitignore"
+        try:
+            with self._folder.open_text(directory, ".gitignore", path) as file:
+                if file.size > _LARGEST_GITIGNORE:
+                    raise ValueError
+                lines = b"".join(block.data for block in file.blocks(file.start)).decode().split("\n")
+            return ((len(prefix), compiled(tuple(lines), any_case=False)), *rules)
+        except (OSError, Rejected):
+            return rules
+        except ValueError:
+            raise Rejected(
+                "too_large",
+                f"'{printable(path)}' has too many patterns to apply.",
+                'Ask the user to shorten it, or name one file, such as path "notes/todo.md".',
+            ) from None
+
+
+def _is_ignored(path: str, rules: Rules) -> bool:
+    for length, patterns in rules:
+        if (verdict := patterns.verdict(path[length:])) is not None:
+            return verdict
+    return False

@@ -1,0 +1,214 @@
+"""Changes one file: a draft beside it is renamed over it, under a lock, so that it is never half written."""
+
+import os
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+
+from typing_extensions import TypedDict
+
+from onceward import Call, Conflict, Preview, Rejected
+from onceward.toolkits.files.diffs import unified_diff
+from onceward.toolkits.files.directories import Directory
+from onceward.toolkits.files.editing import Document
+from onceward.toolkits.files.folder import Folder, Place, refusing
+from onceward.toolkits.files.privacy import DRAFT_PREFIX
+from onceward.toolkits.files.text import LARGEST_EDITABLE, printable, signature, version_of
+
+
+class Written(TypedDict):
+    path: str
+    version: str
+
+
+@dataclass(frozen=True)
+class _Present:
+    """The file as it is. If there is none, it has only a version."""
+
+    version: str
+    document: Document | None = None
+    status: os.stat_result | None = None
+
+
+@dataclass(frozen=True)
+class Change:
+    """
+    Attributes:
+        make: Gives the new document from the old one, which is None only if `may_create`.
+    """
+
+    call: Call
+    folder: Folder
+    path: str
+    expected_version: str | None
+    make: Callable[[Document | None], Document]
+    may_create: bool
+
+    def preview(self) -> Preview:
+        with self._find() as place, refusing(self.path):
+            present, new = self._plan(place)
+        old = present.document
+        text = unified_diff(printable(place.path), old.plain if old else None, new.plain)
+        if old and (old.encoding, old.mark) != (new.encoding, new.mark):
+            text += f"\n(The encoding changes from {old.encoding} to {new.encoding}.)"
+        if old and ("\r" in old.text) != ("\r" in new.text):
+            text += "\n(The line endings change.)"
+        return Preview(text, present.version)
+
+    def apply(self) -> Written:
+        with self._find() as place, refusing(self.path):
+            if not place.status:
+                # No folder is made for a change that would be refused.
+                self._plan(place)
+        with self._find(make_folders=self.may_create) as place, self._locked(place):
+            with refusing(self.path):
+                present, new = self._plan(place)
+                written = self._replace(place, present, new.encode())
+            # From here on a failure is no refusal: the file has changed.
+            place.directory.sync()
+        self.call.wrote(f"files/{printable(place.path)}")
+        return written
+
+    def reconcile(self) -> Written | None:
+        """After a crash: the result if the draft was renamed, a refusal if it was not, and None if nothing tells."""
+        noted = self.call.last_checkpoint
+        was_drafted, version = False, None
+        # A refusal to look says nothing of what happened.
+        with suppress(Rejected, OSError), self.folder.find(self.path, may_be_new=True) as place, self._locked(place):
+            was_drafted = self._discard_draft(place.directory)
+            version = self._read(place).version
+        if noted is None or was_drafted or version == noted["before"] != noted["written"]["version"]:
+            raise Rejected(
+                "effect_failed",
+                f"The server stopped before '{self.path}' was changed.",
+                "Nothing was changed. Send the call again if it is still wanted.",
+            )
+        if version != noted["written"]["version"]:
+            return None
+        self.call.wrote(f"files/{noted['written']['path']}")
+        return Written(path=noted["written"]["path"], version=noted["written"]["version"])
+
+    @contextmanager
+    def _find(self, *, make_folders: bool = False) -> Iterator[Place]:
+        if self.path.endswith(("/", os.sep)):
+            raise Rejected(
+                "not_a_file",
+                f"'{self.path}' names a folder, not a file.",
+                'Name a file, such as "notes/todo.md". Its folders are made with it.',
+            )
+        with self.folder.find(self.path, may_be_new=self.may_create, make_folders=make_folders) as place:
+            yield place
+
+    @contextmanager
+    def _locked(self, place: Place) -> Iterator[None]:
+        with ExitStack() as held:
+            try:
+                held.enter_context(place.directory.locked(self.call.seconds_left / 2))
+            except TimeoutError:
+                raise Rejected(
+                    "busy", f"Another program has locked the folder of '{self.path}'.", "Try again."
+                ) from None
+            yield
+
+    def _read(self, place: Place) -> _Present:
+        if place.name:
+            try:
+                place.status = place.directory.status(place.name)
+            except FileNotFoundError:
+                return _Present(version_of(place.path, None))
+        with self.folder.open_place(place) as file:
+            if file.size > LARGEST_EDITABLE:
+                raise Rejected(
+                    "too_large",
+                    f"'{self.path}' has {file.size:,} bytes, and a file to be changed can have {LARGEST_EDITABLE:,}.",
+                    'Write to a new file, such as "notes/summary.md", or ask the user to change this one.',
+                )
+            content = file.read(0, file.size)
+            document = Document.decode(content, file.encoding_of(content, 0), file.mark)
+        if document.encode() != content:
+            raise Rejected(
+                "binary_file",
+                f"'{self.path}' has bytes that are not valid {document.encoding}, which saving it would lose.",
+                "Ask the user to save it as UTF-8.",
+            )
+        return _Present(version_of(place.path, content), document, file.status)
+
+    def _plan(self, place: Place) -> tuple[_Present, Document]:
+        present = self._read(place)
+        for version in (self.expected_version, self.call.approved_version):
+            if version and version != present.version:
+                raise self._stale(present)
+        # A rename would get past the file's own permissions.
+        if present.status and not (present.status.st_mode & 0o222 and place.directory.may_write(str(place.name))):
+            raise Rejected("not_authorized", f"'{self.path}' is read-only.", "Ask the user, or write to another file.")
+        return present, self.make(present.document)
+
+    def _replace(self, place: Place, present: _Present, content: bytes) -> Written:
+        directory, name = place.directory, str(place.name)
+        written = Written(path=printable(place.path), version=version_of(place.path, content))
+        self._discard_draft(directory)
+        try:
+            mode = 0o600 if present.status else 0o666
+            with os.fdopen(directory.open(self._draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as draft:
+                draft.write(content)
+                draft.flush()
+                if present.status:
+                    _copy_permissions(directory, name, present.status, draft.fileno())
+                os.fsync(draft.fileno())
+            self.call.checkpoint({"before": present.version, "written": written})
+            # An editor takes no lock, and the two syncs above have given it time.
+            if not _is_unchanged(directory, name, present.status):
+                raise self._stale(self._read(place))
+            directory.replace(self._draft, name)
+        except BaseException:
+            with suppress(OSError):
+                self._discard_draft(directory)
+            raise
+        return written
+
+    @property
+    def _draft(self) -> str:
+        return DRAFT_PREFIX + self.call.key
+
+    def _discard_draft(self, directory: Directory) -> bool:
+        try:
+            directory.remove(self._draft)
+        except FileNotFoundError:
+            return False
+        return True
+
+    def _stale(self, present: _Present) -> Conflict:
+        state = "has changed since it was read" if present.document else "does not exist"
+        return Conflict(
+            "stale_version",
+            f"'{self.path}' {state}. Nothing was changed.",
+            f"Call read_file again. If the change is still wanted, send it with expected_version {present.version}.",
+            path=self.path,
+            current_version=present.version,
+        )
+
+
+def _is_unchanged(directory: Directory, name: str, before: os.stat_result | None) -> bool:
+    try:
+        now = directory.status(name)
+    except FileNotFoundError:
+        return before is None
+    return before is not None and signature(now) == signature(before)
+
+
+def _copy_permissions(directory: Directory, name: str, status: os.stat_result, draft: int) -> None:
+    if not hasattr(os, "fchown"):
+        return
+    # Only root may give a file away, but anyone may keep it in a group of theirs.
+    for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
+        with suppress(OSError):
+            os.fchown(draft, owner, group)
+    if hasattr(os, "listxattr"):
+        # Access lists are extended attributes.
+        with suppress(OSError), os.fdopen(directory.open(name), "rb") as original:
+            for attribute in os.listxattr(original.fileno()):
+                with suppress(OSError):
+                    os.setxattr(draft, attribute, os.getxattr(original.fileno(), attribute))
+    # As with any write, new content does not inherit the right to run as its owner.
+    os.fchmod(draft, stat.S_IMODE(status.st_mode) & ~(stat.S_ISUID | stat.S_ISGID))
