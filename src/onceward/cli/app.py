@@ -3,7 +3,20 @@ from typing import Annotated
 import typer
 
 from onceward._version import __version__
-from onceward.cli import approvals, audit, call, connect, operations, resolve, serve, tiers, tokens, tools, worker
+from onceward.cli import (
+    approvals,
+    audit,
+    call,
+    connect,
+    login,
+    operations,
+    resolve,
+    serve,
+    tiers,
+    tokens,
+    tools,
+    worker,
+)
 
 app = typer.Typer(
     help="Serve typed Python functions as tools that apply each change at most once.",
@@ -14,7 +27,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (
-    *(serve.serve, worker.worker, connect.connect, call.call, tools.tools),
+    *(serve.serve, worker.worker, connect.connect, login.login, login.logout, call.call, tools.tools),
     *(approvals.approvals, approvals.approve, approvals.deny, resolve.resolve, operations.operations, audit.audit),
 ):
     app.command()(command)

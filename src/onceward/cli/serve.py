@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from onceward.runtime.runtime import Runtime
 
 Opening = Callable[[], AbstractContextManager["Runtime"]]
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8765
 
 
 @with_place
@@ -26,8 +27,8 @@ def serve(
     read_only: ReadOnly = False,
     stdio: Annotated[bool, Option("--stdio", help="Serve one client on standard input and output.")] = False,
     actor: Actor = None,
-    host: Annotated[str, Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="The port; 0 takes a free one.")] = 8765,
+    host: Annotated[str, Option(metavar="ADDRESS", help="The address to listen on.")] = DEFAULT_HOST,
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="The port; 0 takes a free one.")] = DEFAULT_PORT,
 ) -> None:
     """Serve tools over MCP: Streamable HTTP, or --stdio."""
     if actor and not stdio:
@@ -89,10 +90,13 @@ def _serve_http(opening: Opening, place: Place, host: str, port: int) -> None:
 def _welcome(place: Place, runtime: "Runtime", url: str) -> None:
     from onceward.cli.clients import claude_code_command, http_entry
     from onceward.runtime.actors import login_name
+    from onceward.runtime.sign_ins import LINK_MINUTES, SignIns
 
     toolkits = ", ".join(toolkit.name for toolkit in runtime.tools.toolkits)
     print(f"Onceward is serving {toolkits} at {url}/mcp\nData: {runtime.home.data}\n")
     tokens, actor = runtime.open().tokens, login_name()
+    link = SignIns(runtime.open()).link(actor, runtime.settings.http.public_url or url)
+    print(f"Open the console as {actor}. This link works once, for {LINK_MINUTES} minutes:\n\n  {link}\n")
     if any(token["actor"] == actor for token in tokens.all()):
         print(f"To connect a client, make a token:\n\n  {place.command('tokens', 'create', actor)}\n")
     else:

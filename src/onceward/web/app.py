@@ -1,27 +1,46 @@
-"""The ASGI app: `/mcp` has every tool, and `/mcp/KIT` one toolkit's."""
+"""The ASGI app: `/mcp` has every tool, `/mcp/KIT` one toolkit's, and the console the rest."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from starlette.applications import Starlette
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from onceward.mcp.http import Endpoint
 from onceward.runtime.runtime import Runtime
 from onceward.web.bearer import BearerCheck, unauthorized
+from onceward.web.console.routes import ERROR_PAGES, NAVIGATION, ROUTES
+from onceward.web.console.visits import Console
 from onceward.web.origins import OriginCheck
+from onceward.web.status import STATUS_PATH, is_from_program, status
 
 
 class App:
-    def __init__(self, runtime: Runtime, address: str = "127.0.0.1") -> None:
+    """
+    Args:
+        routes: More routes. Those made by `console.visits.page` need a session, as the console's own do.
+        navigation: More entries for the console's navigation, as label and path.
+    """
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        address: str = "127.0.0.1",
+        *,
+        routes: Sequence[BaseRoute] = (),
+        navigation: Mapping[str, str] | None = None,
+    ) -> None:
+        self._runtime = runtime
         tools = runtime.tools
         self._endpoints = {"/mcp": Endpoint(runtime, tools)}
         self._endpoints |= {f"/mcp/{kit.name}": Endpoint(runtime, tools.of(kit)) for kit in tools.toolkits}
         self._origins = OriginCheck(runtime.settings.http, address)
         self._bearer = BearerCheck(runtime.open().tokens)
-        self._pages = Starlette(lifespan=self._lifespan, exception_handlers={404: self._not_found})
+        self._pages = Starlette(routes=[*ROUTES, *routes], lifespan=self._lifespan, exception_handlers=ERROR_PAGES)
+        # Behind a proxy that ends TLS, such a redirect would lead to http.
+        self._pages.router.redirect_slashes = False
+        self._pages.state.console = Console(runtime, {**NAVIGATION, **(navigation or {})})
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         handler = await self._route(scope) if scope["type"] == "http" else self._pages
@@ -33,10 +52,12 @@ class App:
         if refusal := self._origins.refusal(headers):
             return refusal
         endpoint = self._endpoints.get(scope["path"].rstrip("/"))
-        if endpoint is None:
+        if endpoint is None and not (scope["path"].startswith(STATUS_PATH) and is_from_program(scope)):
             return self._pages
         scope["user"] = await self._bearer.user(headers.get(b"authorization", b""))
-        return endpoint if scope["user"] else unauthorized(b"authorization" in headers)
+        if not scope["user"]:
+            return unauthorized(b"authorization" in headers)
+        return endpoint or await status(self._runtime, scope)
 
     @asynccontextmanager
     async def _lifespan(self, _: Starlette) -> AsyncIterator[None]:
@@ -44,6 +65,3 @@ class App:
             for endpoint in self._endpoints.values():
                 await stack.enter_async_context(endpoint.running())
             yield
-
-    async def _not_found(self, request: Request, error: Exception) -> Response:
-        return JSONResponse({"error": "Nothing is here. MCP is at /mcp, and for one toolkit at /mcp/KIT."}, 404)

@@ -14,8 +14,15 @@ def as_url_host(address: str) -> str:
     return f"[{address}]" if ":" in address else address
 
 
+def own_origins(host: str, settings: Http) -> list[str]:
+    """Where this server's own pages come from. A proxy may have ended TLS, and may have replaced Host."""
+    public = [settings.public_url.rstrip("/")] if settings.public_url else []
+    return [origin.lower() for origin in (f"http://{host}", f"https://{host}", *public)]
+
+
 class OriginCheck:
     def __init__(self, settings: Http, address: str) -> None:
+        self._settings = settings
         own = () if address in EVERY_ADDRESS else (as_url_host(address),)
         public = [urlsplit(settings.public_url).netloc] if settings.public_url else []
         self._hosts = {host.lower() for host in (*_LOOPBACK, *own, *public, *settings.allowed_hosts)}
@@ -30,7 +37,7 @@ class OriginCheck:
                 "This server does not answer to that Host. Its operator can add it to http.allowed_hosts.",
             )
         origin = headers.get(b"origin", b"").decode("latin-1").lower()
-        if origin and origin not in self._origins and origin not in (f"http://{host}", f"https://{host}"):
+        if origin and origin not in self._origins and origin not in own_origins(host, self._settings):
             return _refuse(403, "Pages from that Origin may not call this server. See http.allowed_origins.")
         return None
 

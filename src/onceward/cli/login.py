@@ -1,0 +1,48 @@
+import re
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+from onceward.cli.options import Place, with_place
+from onceward.cli.serve import DEFAULT_HOST, DEFAULT_PORT
+from onceward.contract.errors import SetupError
+
+Person = Annotated[str | None, Argument(metavar="ACTOR", help="USER or TENANT/USER. Default: your login name.")]
+_DEFAULT_URL = f"http://{DEFAULT_HOST}:{DEFAULT_PORT}"
+
+
+@with_place
+def login(
+    place: Place,
+    actor: Person = None,
+    url: Annotated[
+        str | None,
+        Option("--url", metavar="URL", help=f"The server's address. Default: http.public_url, or {_DEFAULT_URL}."),
+    ] = None,
+) -> None:
+    """Print a one-time link that signs ACTOR in to the console."""
+    from onceward.runtime.actors import login_name
+    from onceward.runtime.sign_ins import LINK_MINUTES, SignIns
+
+    actor = login_name() if actor is None else actor
+    with place.runtime() as runtime:
+        url = url or runtime.settings.http.public_url or _DEFAULT_URL
+        server = re.fullmatch(r"(https?://[^/?#\s]+)(/|/mcp(/\S*)?)?", url, re.IGNORECASE)
+        if server is None:
+            raise SetupError(f"--url takes the server's address, such as {_DEFAULT_URL}")
+        link = SignIns(runtime.open()).link(actor, server[1])
+    print(f"This link signs in as {actor}. It works once, for {LINK_MINUTES} minutes:", file=sys.stderr)
+    print(link)
+
+
+@with_place
+def logout(place: Place, actor: Person = None) -> None:
+    """Sign ACTOR out of the console in every browser, and cancel their unused links."""
+    from onceward.runtime.actors import login_name
+    from onceward.runtime.sign_ins import SignIns
+
+    actor = login_name() if actor is None else actor
+    with place.runtime() as runtime:
+        SignIns(runtime.open()).end_all(actor)
+    print(f"{actor} is signed out everywhere.")

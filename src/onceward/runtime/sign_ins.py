@@ -1,0 +1,76 @@
+"""One-time links, and the sessions that they are exchanged for. Only hashes are stored."""
+
+import secrets
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from sqlalchemy import bindparam, select
+
+from onceward.runtime.actors import canonical_actor
+from onceward.runtime.backend import Backend
+from onceward.runtime.tables import sign_ins
+from onceward.runtime.tokens import hash_secret
+from onceward.store.database import Transaction
+
+Kind = Literal["link", "session"]
+LINK_MINUTES = 15
+SESSION_SECONDS = 7 * 24 * 3600
+LINK_PATH = "/sign-in"
+
+_LOCK = "sign-ins"
+_IS_LIVE = (
+    sign_ins.c.hash.in_(bindparam("hashes", expanding=True))
+    & (sign_ins.c.kind == bindparam("kind"))
+    & (sign_ins.c.expires_at > bindparam("now"))
+)
+_FIND = select(sign_ins).where(_IS_LIVE).order_by(sign_ins.c.expires_at.desc()).limit(1)
+_TAKE = sign_ins.delete().where(_IS_LIVE).returning(sign_ins.c.actor)
+
+
+class SignIn(NamedTuple):
+    actor: str
+    secret: str
+
+
+class SignIns:
+    def __init__(self, backend: Backend) -> None:
+        self._database = backend.database
+        self._clock = backend.clock
+
+    def link(self, actor: str, server_url: str) -> str:
+        with self._database.transaction(_LOCK) as transaction:
+            transaction.execute(sign_ins.delete().where(sign_ins.c.expires_at <= self._clock()))
+            link = self._add(transaction, "link", canonical_actor(actor), 60 * LINK_MINUTES)
+        return f"{server_url.rstrip('/')}{LINK_PATH}/{link.secret}"
+
+    def find(self, kind: Kind, candidates: Iterable[str]) -> SignIn | None:
+        """The newest of these secrets that still works. Looking does not use a link up."""
+        by_hash = {hash_secret(secret): secret for secret in candidates}
+        rows = self._database.execute(_FIND, {"hashes": list(by_hash), "kind": kind, "now": self._clock()})
+        return SignIn(rows[0]["actor"], by_hash[rows[0]["hash"]]) if rows else None
+
+    def exchange(self, link_secret: str) -> SignIn | None:
+        """Use a link up, and start a session."""
+        with self._database.transaction(_LOCK) as transaction:
+            actor = self._take(transaction, "link", link_secret)
+            return self._add(transaction, "session", actor, SESSION_SECONDS) if actor else None
+
+    def end(self, session: SignIn) -> None:
+        with self._database.transaction(_LOCK) as transaction:
+            self._take(transaction, "session", session.secret)
+
+    def end_all(self, actor: str) -> None:
+        """End every session of the actor, and every link that could start one."""
+        with self._database.transaction(_LOCK) as transaction:
+            transaction.execute(sign_ins.delete().where(sign_ins.c.actor == canonical_actor(actor)))
+
+    def _add(self, transaction: Transaction, kind: Kind, actor: str, seconds: float) -> SignIn:
+        # Hexadecimal, since terminals and chat programs leave a final "-" or "_" out of a link.
+        secret = secrets.token_hex(24)
+        row = {"hash": hash_secret(secret), "kind": kind, "actor": actor, "expires_at": self._clock() + seconds}
+        transaction.execute(sign_ins.insert(), row)
+        return SignIn(actor, secret)
+
+    def _take(self, transaction: Transaction, kind: Kind, secret: str) -> str | None:
+        rows = transaction.execute(_TAKE, {"hashes": [hash_secret(secret)], "kind": kind, "now": self._clock()})
+        return rows[0]["actor"] if rows else None

@@ -1,0 +1,1 @@
+"""The pages on which people approve requests and see what happened."""

@@ -1,0 +1,32 @@
+"""The session's cookie.
+
+Browsers share cookies among a host's ports, so each session has a cookie of its own name. A server picks out the one
+that its database knows, and leaves other servers' alone.
+"""
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from onceward.runtime.sign_ins import SESSION_SECONDS, SignIn
+from onceward.runtime.tokens import hash_secret
+
+_PREFIX = "onceward_"
+# As many as a browser keeps for one host.
+_MOST_COOKIES = 180
+
+
+def session_secrets(request: Request) -> list[str]:
+    return [value for name, value in request.cookies.items() if name.startswith(_PREFIX)][-_MOST_COOKIES:]
+
+
+def set_cookie(response: Response, session: SignIn, *, secure: bool) -> None:
+    # Lax, so that a status_url in a chat opens signed in. No GET changes anything.
+    response.set_cookie(_name(session), session.secret, SESSION_SECONDS, secure=secure, httponly=True, samesite="lax")
+
+
+def delete_cookie(response: Response, session: SignIn) -> None:
+    response.delete_cookie(_name(session), httponly=True)
+
+
+def _name(session: SignIn) -> str:
+    return _PREFIX + hash_secret(session.secret)[:8]

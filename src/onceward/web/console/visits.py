@@ -1,0 +1,145 @@
+"""What stands before every page: a session, and for a form its origin, size and token."""
+
+import asyncio
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from secrets import compare_digest
+from typing import TYPE_CHECKING, Any, Literal, cast
+from urllib.parse import parse_qsl
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from onceward.contract.outcomes import Rejected
+from onceward.runtime.runtime import Runtime
+from onceward.runtime.sign_ins import SignIn, SignIns
+from onceward.runtime.tokens import hash_secret
+from onceward.runtime.viewers import Viewer
+from onceward.web.console.cookies import session_secrets
+from onceward.web.console.rendering import render
+from onceward.web.origins import own_origins
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+MOST_COUNTED = 9
+_MOST_FIELDS = 1_000
+_HEADINGS = {400: "That cannot be read", 403: "Refused", 409: "That is no longer possible", 413: "Too large"}
+_HEADINGS |= {404: "Not found", 405: "Not found", 500: "Something went wrong"}
+
+
+class Console:
+    def __init__(self, runtime: Runtime, navigation: Mapping[str, str]) -> None:
+        self.runtime = runtime
+        self.backend = runtime.open()
+        self.sign_ins = SignIns(self.backend)
+        self.navigation = navigation
+
+    @staticmethod
+    def of(request: Request) -> "Console":
+        return cast(Console, request.app.state.console)
+
+    def visit(self, request: Request) -> "Visit | None":
+        session = self.sign_ins.find("session", session_secrets(request))
+        return (
+            Visit(self, request, session, Viewer.signed_in(session.actor, self.runtime.settings)) if session else None
+        )
+
+    def check_origin(self, request: Request) -> None:
+        """`http.allowed_origins` counts for nothing here. Every browser names the origin of a form."""
+        origin = request.headers.get("origin")
+        if origin is not None and origin.lower() not in own_origins(
+            request.headers["host"], self.runtime.settings.http
+        ):
+            raise HTTPException(403, "That form was sent from another site. Nothing was changed.")
+
+
+@dataclass
+class Visit:
+    """One request from a person who is signed in."""
+
+    console: Console
+    request: Request
+    session: SignIn
+    viewer: Viewer
+    form: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def runtime(self) -> Runtime:
+        return self.console.runtime
+
+    @property
+    def form_token(self) -> str:
+        return hash_secret(f"form {self.session.secret}")
+
+    def render(self, template: "str | Template", status: int = 200, **values: Any) -> Response:
+        """It blocks, so an async handler calls it on a thread."""
+        backend = self.console.backend
+        return render(
+            template,
+            status,
+            viewer=self.viewer,
+            form_token=self.form_token,
+            navigation=self.console.navigation,
+            path=self.request.scope["path"],
+            waiting_count=_counted(len(backend.approvals.waiting(self.viewer, limit=MOST_COUNTED + 1))),
+            now=backend.clock(),
+            **values,
+        )
+
+    async def read_form(self) -> None:
+        self.console.check_origin(self.request)
+        body, limits = bytearray(), self.runtime.settings.limits
+        try:
+            async for chunk in self.request.stream():
+                body += chunk
+                if len(body) > limits.message_bytes:
+                    raise HTTPException(413, f"A form can hold {limits.request_bytes:,} bytes. Nothing was changed.")
+            fields = await asyncio.to_thread(parse_qsl, body.decode(), True, max_num_fields=_MOST_FIELDS)
+        except (ValueError, ClientDisconnect):
+            raise HTTPException(400, "That is not a form of this console. Nothing was changed.") from None
+        # Browsers send every line break as CRLF.
+        self.form = {name: value.replace("\r\n", "\n") for name, value in fields}
+        if not compare_digest(self.form.get("token", "").encode(), self.form_token.encode()):
+            raise HTTPException(403, "That form is not from your present session. Reload its page and try again.")
+
+
+def page(path: str, handler: Callable[[Visit], Any], method: Literal["GET", "POST"] = "GET") -> Route:
+    """A route for people who are signed in. A handler that is not async runs on a thread."""
+
+    async def endpoint(request: Request) -> Any:
+        visit = await asyncio.to_thread(Console.of(request).visit, request)
+        if visit is None:
+            return await asyncio.to_thread(signed_out_page, request, "Sign in", 401)
+        try:
+            if method == "POST":
+                await visit.read_form()
+            return await (handler(visit) if inspect.iscoroutinefunction(handler) else asyncio.to_thread(handler, visit))
+        except Rejected as refusal:
+            error = HTTPException(404 if refusal.reason == "not_found" else 409, refusal.error)
+        except HTTPException as raised:
+            error = raised
+        return await asyncio.to_thread(error_page, request, error)
+
+    return Route(path, endpoint, methods=[method])
+
+
+def signed_out_page(request: Request, heading: str, status: int, signed_in_as: str | None = None) -> Response:
+    has_public_url = Console.of(request).runtime.settings.http.public_url
+    url = None if has_public_url else f"http://{request.headers['host']}"
+    return render("signed_out.html", status, heading=heading, url=url, signed_in_as=signed_in_as)
+
+
+def error_page(request: Request, error: HTTPException, *, look_for_session: bool = True) -> Response:
+    visit = Console.of(request).visit(request) if look_for_session else None
+    show = visit.render if visit else render
+    response = show("error.html", error.status_code, heading=_HEADINGS.get(error.status_code, "Refused"), error=error)
+    response.headers.update(error.headers or {})
+    return response
+
+
+def _counted(count: int) -> str:
+    return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count or "")

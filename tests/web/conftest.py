@@ -1,0 +1,70 @@
+import re
+import threading
+from contextlib import ExitStack
+
+import httpx2
+import pytest
+import uvicorn
+
+from onceward.runtime.sign_ins import SignIns
+from onceward.web.app import App
+from onceward.web.server import base_url, listen
+from tests.support.calling import caller
+from tests.support.courier import courier
+from tests.support.programs import eventually
+from tests.web.desk import desk
+
+
+class Site:
+    """A real server in this process, so that a test can move its clock."""
+
+    def __init__(self, runtime, stack, **options):
+        self.runtime, self._stack = runtime, stack
+        listener = stack.enter_context(listen("127.0.0.1", 0))
+        self.url = base_url("127.0.0.1", listener)
+        server = uvicorn.Server(uvicorn.Config(App(runtime, **options), interface="asgi3", ws="none", log_config=None))
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(setattr, server, "should_exit", True)
+        eventually(lambda: server.started)
+
+    def agent(self, actor="ann"):
+        return caller(self.runtime, actor)
+
+    def link(self, actor="ann"):
+        return SignIns(self.runtime.open()).link(actor, self.url)
+
+    def client(self, **headers):
+        client = httpx2.Client(base_url=self.url, headers=headers, trust_env=False, verify=False, timeout=60)
+        self._stack.callback(client.close)
+        return client
+
+    def program(self, actor="ann"):
+        return self.client(authorization=f"Bearer {self.runtime.open().tokens.create(actor)}")
+
+    def person(self, actor="ann"):
+        """A client that is signed in, and whose `submit` sends a form as a browser would."""
+        client = self.client(accept="text/html")
+        assert client.post(self.link(actor)).status_code == 303
+        client.token = re.search(r'name="token" value="(\w+)"', client.get("/").text)[1]
+        client.submit = lambda path, **fields: client.post(
+            path, data={"token": client.token} | fields, headers={"origin": self.url}
+        )
+        return client
+
+
+@pytest.fixture
+def open_site(start_on_sqlite, world):
+    with ExitStack() as stack:
+
+        def open_site(*toolkits, app=None, **config):
+            config = {"operators": ["boss", "acme/boss"], "toolkits": {"courier": {"world": world}}} | config
+            return Site(start_on_sqlite(*(toolkits or (courier, desk)), **config), stack, **(app or {}))
+
+        yield open_site
+
+
+@pytest.fixture
+def site(open_site):
+    return open_site()
