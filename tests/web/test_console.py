@@ -152,9 +152,15 @@ def test_paging_keeps_the_filter_and_misses_nothing(open_site, db, path):
     boss, query, pages = site.person("boss"), "?actor=default/ann&tool=stamp&outcome=completed", []
     while query:
         shown = html.unescape(boss.get(path + query).text)
-        pages.append([int(number) for number in re.findall(r'"n(\d+)"', shown)])
+        pages.append([int(number) for number in re.findall(r'text: "n(\d+)"', shown)])
         query = "".join(re.findall(r'rel="next" href="([^"]+)"', shown))
     assert pages == [[*range(100, 50, -1)], [*range(50, 0, -1)], [0]]
+
+
+def test_arguments_that_were_stored_cut_short_are_still_shown(site):
+    operation_id = site.agent()("stamp", text="long " * 500)["operation_id"]
+    for path in ("/operations", "/audit", f"/operations/{operation_id}"):
+        assert "long long" in site.person().get(path).text
 
 
 def test_other_packages_can_add_routes_and_pages(open_site):

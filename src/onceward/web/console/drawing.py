@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from onceward.contract.wording import shorten
 from onceward.runtime.overview import ResourceGraph
 
-_ROW, _GAP, _MARGIN, _TOP = 38, 110, 4, 28
+_ROW, _GAP, _MARGIN, _TOP = 38, 72, 4, 28
 # Of the stylesheet's monospaced 13px.
 _LETTER = 8
 _LONGEST_LABEL = 40

@@ -40,7 +40,7 @@ def templates() -> "Environment":
         lstrip_blocks=True,
     )
     environment.globals |= {"version": __version__, "link_minutes": LINK_MINUTES, "viewer": None}
-    filters = [text.marked, text.preview_blocks, text.pretty_json, text.duration, text.clock_time]
+    filters = [text.marked, text.preview_blocks, text.pretty_json, text.gist, text.duration, text.clock_time]
     environment.filters |= {each.__name__: each for each in (*filters, iso_time, access_words, type_words)}
     return environment
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from onceward.contract.wording import inert
+from onceward.contract.wording import inert, shorten
 
 # Python calls these printable, but they draw nothing: fillers, variation selectors and the blank Braille cell.
 _BLANK = re.compile(
@@ -17,6 +17,7 @@ _BLANK = re.compile(
 )
 _UNUSUAL = re.compile(r"[^ -~\n\t]+")
 _HUNK = re.compile(r"^@@ -\d+(,\d+)? \+\d+(,\d+)? @@", re.MULTILINE)
+_LONGEST_GIST = 100
 _LINE_KINDS = {"+": "added", "-": "removed", "@": "hunk", "\\": "hunk"}
 
 
@@ -60,6 +61,16 @@ def pretty_json(value: Any) -> str:
         return json.dumps(json.loads(value) if isinstance(value, str) else value, indent=2, ensure_ascii=False)
     except ValueError:
         return str(value)
+
+
+def gist(arguments: str) -> str:
+    """The start of a call's arguments, without the empty ones."""
+    try:
+        given = {name: value for name, value in json.loads(arguments).items() if value not in (None, "", [])}
+    except ValueError:
+        return shorten(arguments, _LONGEST_GIST)
+    parts = (f"{name}: {shorten(json.dumps(value, ensure_ascii=False), 50)}" for name, value in given.items())
+    return shorten(", ".join(parts), _LONGEST_GIST)
 
 
 def duration(seconds: float) -> str:
