@@ -1,0 +1,56 @@
+"""The process that builds the guest. It carries on if its parent ends, and can be killed at any moment."""
+
+import os
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+from onceward.sandbox.cache import GUEST, Build
+
+LOCK_SECONDS = 3600
+
+
+def main(folder: str) -> None:
+    build = Build(Path(folder))
+    # SQLite's lock works on every platform, and ends with the process that holds it.
+    with closing(sqlite3.connect(build.folder / "lock", timeout=LOCK_SECONDS)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        if build.compiled.exists():
+            return
+        shutil.rmtree(build.workshop, ignore_errors=True)
+        try:
+            _assemble(build)
+            _compile(build)
+        finally:
+            shutil.rmtree(build.workshop, ignore_errors=True)
+
+
+def _assemble(build: Build) -> None:
+    import componentize_py
+
+    shutil.copytree(GUEST, build.workshop / "guest", ignore=shutil.ignore_patterns("__pycache__"))
+    # The tool adds the packages of a virtual environment to the guest: give it an empty one.
+    for packages in ("lib/site-packages", "Lib/site-packages"):
+        (build.workshop / "empty" / packages).mkdir(parents=True, exist_ok=True)
+    os.environ["VIRTUAL_ENV"] = str(build.workshop / "empty")
+    os.environ.update(dict.fromkeys(("TMPDIR", "TMP"), str(build.workshop)))
+    guest = build.workshop / "guest"
+    sys.argv[1:] = ["-d", str(guest / "runner.wit"), "-w", "runner", "componentize", "onceward_guest.app"]
+    sys.argv += ["-p", str(guest), "-o", str(build.assembled)]
+    componentize_py.script()
+
+
+def _compile(build: Build) -> None:
+    from wasmtime.component import Component
+
+    from onceward.sandbox.engine import new_engine
+
+    unfinished = build.workshop / build.compiled.name
+    with unfinished.open("wb") as file:
+        file.write(Component.from_file(new_engine(), str(build.assembled)).serialize())
+        file.flush()
+        os.fsync(file.fileno())
+    unfinished.chmod(0o600)
+    unfinished.replace(build.compiled)

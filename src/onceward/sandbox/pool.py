@@ -1,0 +1,130 @@
+"""The workers, as their parent sees them."""
+
+import json
+import queue
+import subprocess
+import tempfile
+import threading
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+from onceward.sandbox import processes, scratch
+from onceward.sandbox.results import Limits, SandboxError
+
+START_SECONDS, GRACE_SECONDS = 60, 10
+CLOSED = "The sandbox is closed."
+
+
+class WorkerDied(Exception):
+    pass
+
+
+class UnusableBuild(WorkerDied):
+    """The compiled guest is damaged, missing or made for another processor."""
+
+
+class WorkerProcess:
+    def __init__(self, compiled: Path, limits: Limits) -> None:
+        self._folder = Path(tempfile.mkdtemp(prefix="onceward-sandbox-"))
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._loaded = False
+        self._stopping = threading.Lock()
+        arguments = str(compiled), str(self._folder), json.dumps(vars(limits))
+        try:
+            self._process = processes.start(
+                "worker", *arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log
+            )
+        except OSError:
+            self._folder.rmdir()
+            self._log.close()
+            raise
+        assert self._process.stdin
+        self._requests = self._process.stdin
+        threading.Thread(target=self._listen, args=[self._process.stdout], name="sandbox", daemon=True).start()
+
+    def _listen(self, replies: IO[bytes]) -> None:
+        with replies:
+            for line in replies:
+                self._lines.put(line)
+        self._lines.put(b"")
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def wait_until_loaded(self) -> None:
+        if not self._loaded and not self._receive(START_SECONDS)["loaded"]:
+            raise UnusableBuild("the engine cannot load its build")
+        self._loaded = True
+
+    def ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        self.wait_until_loaded()
+        with suppress(OSError, ValueError):  # It has ended: the missing reply will say why.
+            self._requests.write(json.dumps(request).encode() + b"\n")
+            self._requests.flush()
+        return self._receive(request["seconds"] + GRACE_SECONDS)
+
+    def _receive(self, seconds: float) -> dict[str, Any]:
+        try:
+            line = self._lines.get(timeout=seconds)
+        except queue.Empty:
+            raise WorkerDied("its process stopped answering") from None
+        if not line.endswith(b"\n"):
+            with self._stopping:
+                raise WorkerDied(CLOSED if self._log.closed else processes.last_words(self._log))
+        message: dict[str, Any] = json.loads(line)
+        return message
+
+    def stop(self) -> None:
+        with self._stopping:
+            self._process.kill()
+            self._process.wait()
+            with suppress(OSError):
+                self._requests.close()
+            self._log.close()
+            scratch.discard(self._folder)
+
+
+class Pool:
+    """Starts a worker when none is idle. The caller's `Turns` bound how many are out at once."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._lock = threading.Lock()
+        self._all: set[WorkerProcess] = set()
+        self._idle: deque[WorkerProcess] = deque()
+        self.closed = False
+
+    def take(self, compiled: Path) -> WorkerProcess:
+        while True:
+            with self._lock:
+                if self.closed:
+                    raise SandboxError(CLOSED)
+                if not self._idle:
+                    worker = WorkerProcess(compiled, self._limits)
+                    self._all.add(worker)
+                    return worker
+                # The one that has waited longest has its next instance ready.
+                worker = self._idle.popleft()
+            if worker.is_alive:
+                return worker
+            self.retire(worker)
+
+    def give_back(self, worker: WorkerProcess) -> None:
+        with self._lock:
+            self._idle.append(worker)
+
+    def retire(self, worker: WorkerProcess) -> None:
+        worker.stop()
+        with self._lock:
+            self._all.discard(worker)
+
+    def close(self) -> None:
+        with self._lock:
+            self.closed = True
+            workers = list(self._all)
+        for worker in workers:
+            self.retire(worker)

@@ -1,0 +1,37 @@
+"""Starts the sandbox's own Python processes, apart from the parent's terminal, streams and secrets."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import IO, Any
+
+Stream = int | IO[Any]
+PASSED_ON = ("SYSTEMROOT", "LD_LIBRARY_PATH")
+START = (
+    "import importlib, json, sys; sys.path[:] = json.loads(sys.argv[1]); "
+    "importlib.import_module(sys.argv[2]).main(*sys.argv[3:])"
+)
+
+
+def start(module: str, *arguments: str, stdin: Stream, stdout: Stream, stderr: Stream) -> "subprocess.Popen[bytes]":
+    """Call `main(*arguments)` of one of this package's modules in a new process."""
+    search_path = json.dumps([entry for entry in map(str, sys.path) if Path(entry).is_absolute()])
+    return subprocess.Popen(
+        [sys.executable, "-I", "-X", "utf8", "-c", START, search_path, f"{__package__}.{module}", *arguments],
+        stdin=stdin,
+        stdout=stdout,
+        stderr=stderr,
+        env={name: os.environ[name] for name in PASSED_ON if name in os.environ},
+        # Ctrl-C is for the parent, which then ends its workers tidily.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def last_words(log: IO[bytes]) -> str:
+    """The last line that a process wrote to its log."""
+    log.seek(0)
+    lines = log.read().decode(errors="replace").strip().splitlines()
+    return lines[-1].strip() if lines else "its process was ended"

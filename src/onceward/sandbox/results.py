@@ -1,0 +1,79 @@
+"""What a run may use, and what it gives back."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Limit = Literal["time", "memory", "output", "disk"]
+MEGABYTE = 1 << 20
+TRACE_STEPS = 200
+
+
+class SandboxError(Exception):
+    """The sandbox itself cannot work. A program's own failure is a `Run`, never this."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 5
+    memory_bytes: int = 256 * MEGABYTE
+    output_bytes: int = 64 * 1024
+    disk_bytes: int = 8 * MEGABYTE
+    code_characters: int = 100_000
+    stdin_characters: int = 100_000
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not 0 < value < float("inf"):
+                raise ValueError(f"{name} must be a number above 0, not {value}.")
+        if self.memory_bytes < 64 * MEGABYTE:
+            raise ValueError("memory_bytes must be at least 64 MB: Python itself needs most of that.")
+
+    def message(self, limit: Limit) -> str:
+        overstep = {
+            "time": f"ran for more than {self.seconds:g} second{'' if self.seconds == 1 else 's'}",
+            "memory": f"needed more than {_size(self.memory_bytes)} of memory",
+            "output": f"printed more than {_size(self.output_bytes)}",
+            "disk": f"wrote more than {_size(self.disk_bytes)} of files",
+        }
+        return f"The program was stopped because it {overstep[limit]}."
+
+
+def _size(count: int) -> str:
+    if count < 1024:
+        return f"{count} bytes"
+    return f"{count / MEGABYTE:.4g} MB" if count >= MEGABYTE else f"{count / 1024:.4g} KB"
+
+
+@dataclass(frozen=True)
+class Error:
+    """The exception that ended a run. `line` is the innermost line of the program itself."""
+
+    kind: str
+    message: str
+    line: int | None = None
+    is_builtin: bool = True
+    in_then: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line that has just run, with its function's variables afterwards."""
+
+    line: int
+    function: str
+    variables: dict[str, str]
+    printed: str
+
+
+@dataclass(frozen=True)
+class Run:
+    stdout: str = ""
+    stderr: str = ""
+    exit_code: int = 0
+    limit: Limit | None = None
+    message: str | None = None
+    error: Error | None = None
+    value: str | None = None
+    then_stdout: str = ""
+    trace: list[Step] = field(default_factory=list)
+    trace_cut: bool = False

@@ -1,0 +1,132 @@
+"""The process that runs programs, one at a time: a line of JSON in, a line of JSON out.
+
+A running guest cannot be interrupted, least of all while it sleeps. At a limit the worker answers and then ends.
+"""
+
+import json
+import os
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+from wasmtime import WasmtimeError
+from wasmtime.component import Component, Linker
+
+from onceward.sandbox import scratch
+from onceward.sandbox.engine import THREAD_STACK, new_engine
+from onceward.sandbox.instance import Instance
+from onceward.sandbox.results import Limit, Limits
+
+TICK = 0.02
+PATIENT_SECONDS, NICENESS = 1, 5
+
+
+def main(compiled: str, folder: str, limits: str) -> None:
+    worker = Worker(Path(compiled), Path(folder), Limits(**json.loads(limits)))
+    threading.stack_size(THREAD_STACK)
+    runner = threading.Thread(target=worker.end_after, args=[worker.serve])
+    runner.start()
+    worker.end_after(lambda: worker.watch(runner))
+
+
+class Worker:
+    instance: Instance
+
+    def __init__(self, compiled: Path, folder: Path, limits: Limits) -> None:
+        self.compiled, self.folder, self.limits = compiled, folder, limits
+        self.parent = os.getppid()
+        self.running = threading.Event()
+        self.answering = threading.Lock()
+        self.started = self.seconds = 0.0
+        self.demoted = False
+
+    def serve(self) -> None:
+        engine = new_engine()
+        try:
+            component = Component.deserialize_file(engine, str(self.compiled))
+        except WasmtimeError:
+            _send({"loaded": False})
+            return
+        linker = Linker(engine)
+        linker.add_wasip2()
+        with linker.root() as root:
+            root.add_func("record-step", lambda _, step: self.instance.record_step(step))
+        _limit_files(self.limits)
+        self.instance = Instance(linker, component, self.folder, self.limits)
+        _send({"loaded": True})
+        for line in sys.stdin.buffer:
+            request = json.loads(line)
+            self.started, self.seconds = time.monotonic(), request["seconds"]
+            self.running.set()
+            self.instance.run(request)
+            with self.answering:
+                self.running.clear()
+                # A priority that was lowered cannot be raised again.
+                self._answer(self.instance.overstep(), last=self.demoted)
+            self.instance.close()
+            self.instance = Instance(linker, component, self.folder, self.limits)
+
+    def watch(self, runner: threading.Thread) -> None:
+        while os.getppid() == self.parent:
+            self.running.wait()
+            time.sleep(TICK)
+            with self.answering:
+                if not self.running.is_set():
+                    continue
+                elapsed = time.monotonic() - self.started
+                if elapsed > self.seconds:
+                    self._answer("time", last=True)
+                if elapsed > TICK and (limit := self.instance.overstep(scratch.deleted_but_open_bytes())):
+                    self._answer(limit, last=True)
+                if elapsed > PATIENT_SECONDS and not self.demoted:
+                    self.demoted = _demote(runner)
+
+    def _answer(self, limit: Limit | None, *, last: bool) -> None:
+        _send(self.instance.reply(limit) | {"last": last})
+        if last:
+            self._end()
+
+    def end_after(self, job: Callable[[], None]) -> NoReturn:
+        try:
+            job()
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            self._end()
+
+    def _end(self) -> NoReturn:
+        scratch.discard(self.folder)
+        os._exit(0)
+
+
+def _send(message: dict[str, Any]) -> None:
+    sys.stdout.buffer.write(json.dumps(message).encode() + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def _limit_files(limits: Limits) -> None:
+    """Bounds what a program can write between two looks of the watcher."""
+    if sys.platform != "win32":
+        import resource
+
+        largest = max(limits.disk_bytes, limits.output_bytes) + 1
+        bounds = {resource.RLIMIT_FSIZE: largest, resource.RLIMIT_NOFILE: scratch.OPEN_FILES, resource.RLIMIT_CORE: 0}
+        for kind, bound in bounds.items():
+            with suppress(ValueError):  # It is lower already.
+                resource.setrlimit(kind, (bound, bound))
+
+
+def _demote(runner: threading.Thread) -> bool:
+    """Let short programs go first."""
+    if sys.platform == "win32":
+        return False
+    # Linux gives each thread a priority of its own.
+    target = (runner.native_id or 0) if sys.platform == "linux" else 0
+    with suppress(OSError):
+        os.setpriority(os.PRIO_PROCESS, target, os.getpriority(os.PRIO_PROCESS, target) + NICENESS)
+    return True
