@@ -2,10 +2,10 @@
 
 import sys
 
-from benchmarks import calls, files, tasks
+from benchmarks import calls, console, files, tasks
 
 print("| measure | medians | ratio | target |\n|---|---|---|---|")
-for module in (calls, tasks, files):
+for module in (calls, tasks, files, console):
     for benchmark in module.BENCHMARKS:
         name = f"{module.__name__.removeprefix('benchmarks.')}.{benchmark.__name__}"
         if any(word in name for word in sys.argv[1:] or [""]):

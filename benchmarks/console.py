@@ -42,6 +42,3 @@ def pages():
 
 
 BENCHMARKS = [pages]
-
-if __name__ == "__main__":
-    pages()

@@ -1,6 +1,12 @@
 """Small pieces of the messages that callers read."""
 
+import re
 from collections.abc import Iterable
+
+# Python calls these printable, but they draw nothing: fillers, variation selectors and the blank Braille cell.
+_BLANK = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+)
 
 
 def shorten(text: str, length: int = 80) -> str:
@@ -23,4 +29,5 @@ def did_you_mean(name: str, names: Iterable[str], likeness: float = 0.5) -> str:
 
 def inert(text: str) -> str:
     """The text with every character spelt out that could steer a terminal, or hide or reorder what is around it."""
-    return "".join(char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text)
+    spelt = "".join(char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text)
+    return _BLANK.sub(lambda blank: ascii(blank[0])[1:-1], spelt)

@@ -54,7 +54,7 @@ def build_server(runtime: Runtime, catalog: Catalog, *, via: str, actor_of: Call
                 return answered
             result = answered
         if context.request and result["outcome"] == "pending":
-            result["status_url"] = status_url(runtime, context.request, result["operation_id"])
+            result["status_url"] = status_url(runtime, context.request, result)
         return _wire_form(result)
 
     server: Server[Any] = Server(
@@ -71,7 +71,9 @@ def build_server(runtime: Runtime, catalog: Catalog, *, via: str, actor_of: Call
     return server
 
 
-def status_url(runtime: Runtime, request: Request, operation_id: str) -> str:
+def status_url(runtime: Runtime, request: Request, result: Result) -> str:
+    # Clients would collapse these two as they do in a file's path.
+    operation_id = result["job_id" if result["operation_id"] in (".", "..") else "operation_id"]
     base = runtime.settings.http.public_url or f"{request.url.scheme}://{request.url.netloc}"
     return f"{base.rstrip('/')}/operations/{quote(operation_id, safe='')}"
 

@@ -11,24 +11,16 @@ from markupsafe import Markup, escape
 
 from onceward.contract.wording import inert, shorten
 
-# Python calls these printable, but they draw nothing: fillers, variation selectors and the blank Braille cell.
-_BLANK = re.compile(
-    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
-)
 _UNUSUAL = re.compile(r"[^ -~\n\t]+")
 _HUNK = re.compile(r"^@@ -\d+(,\d+)? \+\d+(,\d+)? @@", re.MULTILINE)
 _LONGEST_GIST = 100
 _LINE_KINDS = {"+": "added", "-": "removed", "@": "hunk", "\\": "hunk"}
 
 
-def _spelt_out(text: str) -> str:
-    return _BLANK.sub(lambda blank: ascii(blank[0])[1:-1], inert(text))
-
-
 def visible(value: Any) -> Any:
     """Every value that a template prints passes through here, and is escaped afterwards."""
     if isinstance(value, str) and not isinstance(value, Markup):
-        return _UNUSUAL.sub(lambda run: _spelt_out(run[0]), value)
+        return _UNUSUAL.sub(lambda run: inert(run[0]), value)
     return "" if value is None else value
 
 
@@ -36,9 +28,9 @@ def marked(text: str, keep: str = "") -> Markup:
     """As `visible`, with what is spelt out highlighted, so that it differs from a typed backslash and letters."""
 
     def mark(run: re.Match[str]) -> str:
-        hidden = {char for char in set(run[0]) if char not in keep and _spelt_out(char) != char}
+        hidden = {char for char in set(run[0]) if char not in keep and inert(char) != char}
         pieces = ((is_hidden, "".join(chars)) for is_hidden, chars in groupby(run[0], hidden.__contains__))
-        return "".join(f"<mark>{_spelt_out(piece)}</mark>" if is_hidden else piece for is_hidden, piece in pieces)
+        return "".join(f"<mark>{inert(piece)}</mark>" if is_hidden else piece for is_hidden, piece in pieces)
 
     return Markup(_UNUSUAL.sub(mark, str(escape(text))))
 
