@@ -1,3 +1,31 @@
+import tempfile
+
+import pytest
+
+from onceward.sandbox import processes
 from tests.support.sandbox import sandbox
 
 __all__ = ["sandbox"]
+
+
+@pytest.fixture
+def started(sandbox, monkeypatch):
+    """The processes that sandboxes start during the test, with the default cache built beforehand."""
+    seen, start = [], processes.start
+
+    def noting(*arguments, **streams):
+        seen.append(start(*arguments, **streams))
+        return seen[-1]
+
+    monkeypatch.setattr(processes, "start", noting)
+    return seen
+
+
+@pytest.fixture
+def temporary(sandbox, tmp_path, monkeypatch):
+    """The folder for temporary files, here and in child processes."""
+    folder = tmp_path / "temporary"
+    folder.mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    return folder

@@ -4,12 +4,14 @@ import os
 import shutil
 import sqlite3
 import sys
-from contextlib import closing
+import time
+from contextlib import closing, suppress
 from pathlib import Path
 
 from onceward.sandbox.cache import GUEST, Build
 
 LOCK_SECONDS = 3600
+UNUSED_SECONDS = 30 * 24 * 3600
 
 
 def main(folder: str) -> None:
@@ -25,6 +27,16 @@ def main(folder: str) -> None:
             _compile(build)
         finally:
             shutil.rmtree(build.workshop, ignore_errors=True)
+    _remove_unused(build.folder.parent)
+
+
+def _remove_unused(builds: Path) -> None:
+    """Every upgrade leaves an old build behind."""
+    for other in builds.iterdir():
+        with suppress(OSError):
+            found = Build(other).compiled.stat()
+            if time.time() - max(found.st_atime, found.st_mtime) > UNUSED_SECONDS:
+                shutil.rmtree(other)
 
 
 def _assemble(build: Build) -> None:

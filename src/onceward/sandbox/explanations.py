@@ -14,6 +14,7 @@ NONE = (
     "A function without `return` gives `None`, and so do `print()` and methods such as `sort()` and `append()`, "
     "which change a list in place."
 )
+EMPTY = "There is no item to take: the collection is empty."
 CONVERT = "Remember that `input()` always gives text: `int()` or `float()` turns it into a number."
 
 # For each kind of error: a pattern for its message, and what to say. The first match wins; {0} is its first group.
@@ -59,7 +60,10 @@ TYPES = [
         "text to add them.",
     ),
     (r"can only concatenate list", "`+` joins a list only to another list. To add one item, use `append()`."),
-    (r'can only concatenate (\w+) \(not "(\w+)"\)', "`+` cannot join a `{0}` and a `{1}`. Convert one of them first."),
+    (
+        r'can only concatenate (\w+) \(not "(\w+)"\)',
+        "`+` cannot join `{0}` and `{1}` values. Convert one of them first.",
+    ),
     (
         r"unsupported operand.*'str'|multiply sequence by non-int of type '(?:str|float)'|not all arguments converted",
         f"This does arithmetic on something that is not a number, such as text. {CONVERT}",
@@ -166,11 +170,11 @@ EXPLANATIONS = {
         (r"", "A value is of the right type, but cannot be used here. The error's last line says why."),
     ],
     "IndexError": [
-        (r"empty", "There is no item to take: the collection is empty."),
+        (r"empty", EMPTY),
         (r"", "That position does not exist. Positions start at 0, so the last is one less than the length."),
     ],
     "KeyError": [
-        (r"empty", "There is no item to take, or no such key. Check with `in` first."),
+        (r"pop from an empty set|dictionary is empty", EMPTY),
         (r"(.{1,60})", "The key {0} is not there. Check with `in` first, or use a dictionary's `get()`."),
     ],
     "AttributeError": [
@@ -213,6 +217,7 @@ EXPLANATIONS = {
         )
     ],
     "AssertionError": [(r"", "An `assert` found that its condition is false. Print the values that it compares.")],
+    "SystemError": [(r"", "Python itself stopped while it ran this program, and could not say where.")],
     "StopIteration": [(r"", "`next()` asked for another item, and none was left.")],
     "RuntimeError": [
         (

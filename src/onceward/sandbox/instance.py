@@ -1,6 +1,7 @@
 """A fresh copy of the guest, made ahead of the one run that it will serve."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from wasmtime.component import Component, Linker
 from onceward.sandbox import scratch
 from onceward.sandbox.results import TRACE_STEPS, Limit, Limits
 
-REPORT_LENGTH, STEP_LENGTH = 4_000_000, 30_000
+REPORT_LENGTH, STEP_LENGTH = 8_000_000, 30_000
 CRASHED = 134
 
 
@@ -21,7 +22,10 @@ class Instance:
         self.steps: list[str] = []
         self.report = ""
         self.then_starts: int | None = None
-        self.scratch.mkdir()
+        self.scratch.mkdir(exist_ok=True)
+        os.utime(self.scratch)
+        self.empty_size = self.scratch.stat().st_size
+        self.quota = scratch.Quota(self.scratch, limits.disk_bytes)
         # All that the guest is given: no environment, no network, and no other folder.
         wasi = wasmtime.WasiConfig()
         wasi.stdout_file, wasi.stderr_file = str(self.stdout), str(self.stderr)
@@ -41,6 +45,7 @@ class Instance:
             self.steps.append(step[:STEP_LENGTH])
 
     def run(self, request: dict[str, Any]) -> None:
+        self.quota.start()
         scratch.fill(self.scratch, request["files"])
         self._call("run-program", request["program"])
         # Until now the guest has not seen this code, so the program could not look at it.
@@ -60,7 +65,7 @@ class Instance:
     def overstep(self, hidden_bytes: int = 0) -> Limit | None:
         if max(self.stdout.stat().st_size, self.stderr.stat().st_size) > self.limits.output_bytes:
             return "output"
-        return "disk" if scratch.is_over(self.scratch, self.limits.disk_bytes - hidden_bytes) else None
+        return "disk" if self.quota.is_passed(hidden_bytes) else None
 
     def reply(self, limit: Limit | None) -> dict[str, Any]:
         stdout = self._read(self.stdout)
@@ -80,7 +85,9 @@ class Instance:
 
     def close(self) -> None:
         self.store.close()
-        scratch.remove(self.scratch)
+        # Most programs leave the folder as it was, and removing one can take a tenth of a run's time.
+        if any(self.scratch.iterdir()) or self.scratch.stat().st_size != self.empty_size:
+            scratch.remove(self.scratch)
         # Some file systems write a file to the disk when it is emptied and used again.
         for stream in (self.stdout, self.stderr):
             if stream.stat().st_size:

@@ -15,11 +15,15 @@ START = (
 )
 
 
-def start(module: str, *arguments: str, stdin: Stream, stdout: Stream, stderr: Stream) -> "subprocess.Popen[bytes]":
-    """Call `main(*arguments)` of one of this package's modules in a new process."""
+def command(module: str, *arguments: str) -> list[str]:
+    """The command that calls `main(*arguments)` in one of this package's modules."""
     search_path = json.dumps([entry for entry in map(str, sys.path) if Path(entry).is_absolute()])
+    return [sys.executable, "-I", "-X", "utf8", "-c", START, search_path, f"{__package__}.{module}", *arguments]
+
+
+def start(module: str, *arguments: str, stdin: Stream, stdout: Stream, stderr: Stream) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
-        [sys.executable, "-I", "-X", "utf8", "-c", START, search_path, f"{__package__}.{module}", *arguments],
+        command(module, *arguments),
         stdin=stdin,
         stdout=stdout,
         stderr=stderr,

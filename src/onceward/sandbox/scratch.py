@@ -2,10 +2,12 @@
 
 import errno
 import os
-import stat
+import shutil
+import sys
 import uuid
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 ENTRY_BYTES = 4096
@@ -18,34 +20,50 @@ def fill(folder: Path, files: Mapping[str, str]) -> None:
         (folder / name).write_bytes(text.encode(errors="replace"))
 
 
-def is_over(folder: Path, allowed: int) -> bool:
-    """Whether the folder holds too much. An empty file counts too, or their number would have no bound."""
-    waiting = [str(folder)]
-    while waiting:
-        try:
-            with os.scandir(waiting.pop()) as entries:
-                for entry in entries:
-                    if entry.is_dir(follow_symlinks=False):
-                        waiting.append(entry.path)
-                    with suppress(FileNotFoundError):
-                        allowed -= max(ENTRY_BYTES, entry.stat(follow_symlinks=False).st_size)
-                    if allowed < 0:
-                        return True
-        except OSError as error:
-            if error.errno == errno.ENAMETOOLONG:
-                return True
-    return False
+class Quota:
+    """Measures one run's use of the disk. An empty file counts too, or their number would have no bound."""
+
+    def __init__(self, folder: Path, allowed: int) -> None:
+        self.folder, self.allowed = folder, allowed
+        self.used_before = 0
+
+    def start(self) -> None:
+        self.used_before = self._used_by_everyone()
+
+    def is_passed(self, hidden_bytes: int) -> bool:
+        total, waiting = hidden_bytes, [str(self.folder)]
+        while waiting and total <= self.allowed:
+            try:
+                with os.scandir(waiting.pop()) as entries:
+                    for entry in islice(entries, self.allowed // ENTRY_BYTES + 1):
+                        total += max(ENTRY_BYTES, entry.stat(follow_symlinks=False).st_size)
+                        if entry.is_dir(follow_symlinks=False):
+                            waiting.append(entry.path)
+            except OSError as error:
+                # A program that keeps renaming things cannot be counted. Ask the file system what has gone instead.
+                if error.errno == errno.ENAMETOOLONG or self._used_by_everyone() - self.used_before > self.allowed:
+                    return True
+        return total > self.allowed
+
+    def _used_by_everyone(self) -> int:
+        if sys.platform == "win32":
+            return shutil.disk_usage(self.folder).used
+        disk = os.statvfs(self.folder)
+        return (disk.f_blocks - disk.f_bfree) * disk.f_frsize + (disk.f_files - disk.f_ffree) * ENTRY_BYTES
 
 
-def deleted_but_open_bytes() -> int:
-    """The disk that this process holds in files that no folder lists."""
-    total = 0
-    for descriptor in range(3, OPEN_FILES):
+def open_files() -> dict[int, os.stat_result]:
+    """This process's open files, by descriptor."""
+    found = {}
+    for descriptor in range(OPEN_FILES):
         with suppress(OSError):
-            found = os.fstat(descriptor)
-            if stat.S_ISREG(found.st_mode) and not found.st_nlink:
-                total += found.st_size
-    return total
+            found[descriptor] = os.fstat(descriptor)
+    return found
+
+
+def deleted_but_open_bytes(ours: Container[int]) -> int:
+    """The disk that a program holds in files that no folder lists."""
+    return sum(file.st_size for number, file in open_files().items() if number not in ours and not file.st_nlink)
 
 
 def remove(folder: Path) -> None:
@@ -62,9 +80,10 @@ def remove(folder: Path) -> None:
 
 
 def discard(folder: Path) -> None:
-    """Delete a folder that may be gone already, or that a program may still be writing to."""
-    for _ in range(20):
-        with suppress(OSError):
-            remove(folder)
-        if not folder.exists():
-            return
+    """Delete a folder that may be gone already."""
+    with suppress(OSError):
+        remove(folder)
+
+
+def main(folder: str) -> None:
+    discard(Path(folder))

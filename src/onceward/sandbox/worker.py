@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 from wasmtime import WasmtimeError
 from wasmtime.component import Component, Linker
 
-from onceward.sandbox import scratch
+from onceward.sandbox import processes, scratch
 from onceward.sandbox.engine import THREAD_STACK, new_engine
 from onceward.sandbox.instance import Instance
 from onceward.sandbox.results import Limit, Limits
@@ -36,6 +36,7 @@ def main(compiled: str, folder: str, limits: str) -> None:
 
 class Worker:
     instance: Instance
+    own_files: Container[int]
 
     def __init__(self, compiled: Path, folder: Path, limits: Limits) -> None:
         self.compiled, self.folder, self.limits = compiled, folder, limits
@@ -57,6 +58,7 @@ class Worker:
         with linker.root() as root:
             root.add_func("record-step", lambda _, step: self.instance.record_step(step))
         _limit_files(self.limits)
+        self.own_files = scratch.open_files()
         self.instance = Instance(linker, component, self.folder, self.limits)
         _send({"loaded": True})
         for line in sys.stdin.buffer:
@@ -81,7 +83,7 @@ class Worker:
                 elapsed = time.monotonic() - self.started
                 if elapsed > self.seconds:
                     self._answer("time", last=True)
-                if elapsed > TICK and (limit := self.instance.overstep(scratch.deleted_but_open_bytes())):
+                if elapsed > TICK and (limit := self.instance.overstep(scratch.deleted_but_open_bytes(self.own_files))):
                     self._answer(limit, last=True)
                 if elapsed > PATIENT_SECONDS and not self.demoted:
                     self.demoted = _demote(runner)
@@ -100,6 +102,10 @@ class Worker:
             self._end()
 
     def _end(self) -> NoReturn:
+        if self.running.is_set() and sys.platform != "win32":
+            # The program could write faster than we delete. Becoming another process is the one way to stop it.
+            with suppress(OSError):
+                os.execv(sys.executable, processes.command("scratch", str(self.folder)))
         scratch.discard(self.folder)
         os._exit(0)
 

@@ -4,7 +4,6 @@ import ast
 import atexit
 import builtins
 import contextlib
-import gc
 import io
 import linecache
 import os
@@ -15,11 +14,12 @@ from json import dumps, loads
 
 import wit_world
 
-from onceward_guest import errors, values
+from onceward_guest import errors, snapshot, values
 from onceward_guest.errors import PROGRAM, THEN
 from onceward_guest.tracing import Tracer
 
 SCRATCH = "/scratch"
+REHEARSAL = dumps({"code": "for n in [1]:\n    print(f'{n + 1}'[:0], end='')", "stdin": ""})
 # Given up when a program has used all the memory, so that the error can still be reported.
 spare_memory = [bytes(4 << 20)]
 program = types.ModuleType("__main__")
@@ -31,11 +31,11 @@ class WitWorld(wit_world.WitWorld):
         random.seed()
         os.chdir(SCRATCH)
         sys.path[:], sys.argv[:] = [SCRATCH], [PROGRAM]
-        sys.stdout = sys.__stdout__ = _stream(1, "strict")
-        sys.stderr = sys.__stderr__ = _stream(2, "backslashreplace")
+        sys.stdout = sys.__stdout__ = _writer(1, "strict")
+        sys.stderr = sys.__stderr__ = _writer(2, "backslashreplace")
         streams[:] = sys.stdout, sys.stderr
         # Touches the pages that nearly every run needs, while nobody is waiting.
-        _report(_rehearse, dumps({"code": "for n in [1]:\n    print(f'{n + 1}'[:0], end='')"}))
+        _report(_rehearse, REHEARSAL)
 
     def run_program(self, request):
         return _report(_run_program, request)
@@ -44,8 +44,12 @@ class WitWorld(wit_world.WitWorld):
         return _report(_run_then, request)
 
 
-def _stream(number, on_error):
+def _writer(number, on_error):
     return open(number, "w", buffering=1, encoding="utf-8", errors=on_error, closefd=False)
+
+
+def _reader(text):
+    return io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), encoding="utf-8")
 
 
 def _report(action, request):
@@ -64,7 +68,8 @@ def _report(action, request):
     return dumps(report)
 
 
-def _rehearse(code):
+def _rehearse(code, stdin):
+    _reader(stdin)
     exec(compile(code, "<rehearsal>", "exec"), {})
     return {"awaits_more": True}
 
@@ -74,7 +79,7 @@ def _run_program(code, stdin, given, modules, has_then, trace_steps, quiet_promp
     for name in modules:
         if name not in sys.builtin_module_names:
             sys.modules.pop(name, None)
-    sys.stdin = sys.__stdin__ = io.TextIOWrapper(io.BytesIO(stdin.encode(errors="replace")), encoding="utf-8")
+    sys.stdin = sys.__stdin__ = _reader(stdin)
     if has_then:
         program.__name__ = "main"
     program.__file__, program.__builtins__ = PROGRAM, builtins
@@ -107,9 +112,7 @@ def _without_prompt(read_line):
     return input
 
 
-sys.dont_write_bytecode = True
-sys.path_importer_cache.clear()
-os.environ.clear()
-# A collection would otherwise write to, and so copy, most of the snapshot's pages.
-gc.collect()
-gc.freeze()
+# The interpreter tunes code by rewriting it as it runs: let that happen once, here.
+for _ in range(100):
+    _report(_rehearse, REHEARSAL)
+snapshot.settle()

@@ -2,7 +2,9 @@
 
 import ast
 import sys
+import warnings
 from dataclasses import dataclass
+from inspect import CO_OPTIMIZED
 from json import dumps
 
 from onceward_guest.errors import PROGRAM
@@ -25,7 +27,9 @@ class Tracer:
         self.steps_left, self.record = steps, record
         self.calls = []
         self.first_lines, self.one_line_loops = {}, set()
-        for node in ast.walk(ast.parse(code)):
+        with warnings.catch_warnings(action="ignore"):  # Compiling has shown them.
+            tree = ast.parse(code)
+        for node in ast.walk(tree):
             if isinstance(node, ast.stmt | ast.ExceptHandler):
                 self._index(node)
 
@@ -56,7 +60,9 @@ class Tracer:
         return written
 
     def _on_call(self, frame, event, argument):
-        if frame.f_code.co_filename != PROGRAM or frame.f_code.co_name in UNTRACED:
+        code = frame.f_code
+        is_class_body = not code.co_flags & CO_OPTIMIZED and code.co_name != "<module>"
+        if code.co_filename != PROGRAM or code.co_name in UNTRACED or is_class_body:
             return None
         self.calls.append(Running())
         return self._on_event
