@@ -1,0 +1,1 @@
+"""TutorClaw: a Python tutor as ten tools. The toolkit is `onceward.tutor.tools.kit`."""

@@ -1,0 +1,1 @@
+"""A course: its parts, its files, and the proof that it is right."""

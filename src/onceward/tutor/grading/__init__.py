@@ -1,0 +1,1 @@
+"""Grading, by comparison with what programs really do and never by keywords."""
