@@ -58,10 +58,12 @@ class Effect(Action):
         *,
         seconds: float | None,
         deduplicated: bool,
+        rerunnable: bool = False,
         outputs: Outputs | None = None,
     ) -> None:
         super().__init__(toolkit, name, function, seconds, has_id=False)
         self.deduplicated = deduplicated
+        self.rerunnable = rerunnable
         # Set when it is an external tool's own function, whose value is that tool's result.
         self.outputs = outputs
         self.reconcile: Callable[..., Any] | None = None

@@ -60,9 +60,13 @@ class WriteOptions(_ChangeOptions, total=False):
 
 
 class ExternalOptions(_ChangeOptions, total=False):
-    """deduplicated: True when the other side ignores a repeat of `call.key`, so that resending is safe."""
+    """
+    deduplicated: True when the other side ignores a repeat of `call.key`, so that resending is safe.
+    rerunnable: True when half a run leaves nothing behind, so that it is never uncertain and a crash just reruns it.
+    """
 
     deduplicated: bool
+    rerunnable: bool
 
 
 _OPTIONS = {"read": ReadOptions, "write": WriteOptions, "external": ExternalOptions}
@@ -101,16 +105,15 @@ class Tool(Action):
         approval = options.get("approval", False)
         self.approval: bool | Callable[..., Any] = self.companion(approval) if callable(approval) else approval
         self.preview: Callable[..., Any] | None = None
+        self.before: Callable[..., Any] | None = None
         # A tool that names no resource is taken to use its toolkit's, as one.
         unnamed = [] if "reads" in options or "writes" in options else [toolkit.name]
         self.reads = _resources(options.get("reads", [] if self.changes else unnamed))
         self.writes = _resources(options.get("writes", unnamed if self.changes else []))
         self.effect: Effect | None = None
         if kind == "external":
-            deduplicated = options.get("deduplicated", False)
-            self.effect = Effect(
-                toolkit, name, function, seconds=self.seconds, deduplicated=deduplicated, outputs=self.outputs
-            )
+            safety = {option: options.get(option, False) for option in ("deduplicated", "rerunnable")}
+            self.effect = Effect(toolkit, name, function, seconds=self.seconds, outputs=self.outputs, **safety)
             # Its time limit is its effect's; storing the intent has the usual one.
             self.seconds = None
 

@@ -127,13 +127,30 @@ class Toolkit:
         """
 
         def add(function: F) -> F:
-            defined = next((each for each in self.tools.values() if each.function is tool and each.changes), None)
-            if defined is None:
-                raise ContractError(f"'{tool.__name__}' is not a write or an external tool of '{self.name}'.")
+            defined = self._change_of(tool)
             defined.preview = defined.companion(function)
             return function
 
         return add
+
+    def before(self, tool: Callable[..., Any]) -> Callable[[F], F]:
+        """Add a function that runs in the transaction that stores an external tool's intent.
+
+        It takes `call` and the same arguments. It can refuse the call at once, or `call.spend` a quota exactly once.
+        """
+
+        def add(function: F) -> F:
+            defined = self._change_of(tool)
+            defined.before = defined.companion(function)
+            return function
+
+        return add
+
+    def _change_of(self, function: Callable[..., Any]) -> Tool:
+        for tool in self.tools.values():
+            if tool.function is function and tool.changes:
+                return tool
+        raise ContractError(f"'{function.__name__}' is not a write or an external tool of '{self.name}'.")
 
     def effect_of(self, function: Callable[..., Any]) -> Effect:
         for effect in self.effects.values():

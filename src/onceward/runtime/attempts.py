@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from onceward.contract.action import Effect
 from onceward.contract.ids import new_id
-from onceward.contract.outcomes import Refusal, Uncertain
+from onceward.contract.outcomes import Refusal, Rejected, Uncertain
 from onceward.runtime.call import Call
 from onceward.runtime.effects import State, StoredEffect
 from onceward.store.errors import Aborted
@@ -18,6 +18,7 @@ log = logging.getLogger("onceward")
 
 # The waits before each check of an uncertain effect. They end within the day for which providers keep a key.
 _CHECK_AFTER_SECONDS = (1, 2, 5, 15, 60, 300, 1800, 7200)
+_MOST_RUNS = 3
 _RESEND_WITHIN_SECONDS = 12 * 3600
 
 
@@ -35,7 +36,7 @@ class Attempt:
 
     def run(self) -> None:
         stored = self._stored
-        if stored.state == "running":
+        if stored.state == "running" and not (self._effect.rerunnable and stored.fence < _MOST_RUNS):
             self._note_crash()
         elif self._outbox.claim(stored):
             self._holds_lease = True
@@ -49,7 +50,7 @@ class Attempt:
                 # The lease is kept, so that nothing checks or resends it while it may still finish.
                 self._timed_out = True
                 evidence = f"There was no answer within {self._call._seconds:g} seconds."
-                self._outbox.settle(self._stored, "uncertain", evidence, due_at=self._stored.due_at, keep_lease=True)
+                self._settle("uncertain", evidence, due_at=self._stored.due_at, keep_lease=True)
                 self._call._cancel()
             if renew:
                 self._outbox.extend_lease(self._stored)
@@ -60,7 +61,7 @@ class Attempt:
 
     def _note_crash(self) -> None:
         evidence = "The server stopped while this was being sent."
-        self._outbox.settle(self._stored, "uncertain", evidence, due_at=self._next_check(at_once=True), keep_lease=True)
+        self._settle("uncertain", evidence, due_at=self._next_check(at_once=True), keep_lease=True)
 
     def _send(self) -> None:
         try:
@@ -119,7 +120,20 @@ class Attempt:
             self._holds_lease = False
             wrote = self._call._wrote if state != "failed" else None
             due_at = self._next_check() if state == "uncertain" else None
-            self._outbox.settle(self._stored, state, evidence, result=result, due_at=due_at, wrote=wrote)
+            self._settle(state, evidence, result=result, due_at=due_at, wrote=wrote)
+
+    def _settle(self, state: State, evidence: str, **more: Any) -> None:
+        if state == "uncertain" and self._effect.rerunnable:
+            refusal = Rejected("internal_error", evidence, "Nothing was changed. Try once more.")
+            state, more = "failed", {"result": refusal.result()}
+        self._outbox.settle(self._stored, state, evidence, **more)
+
+    def report(self, done: float, total: float | None, message: str | None) -> None:
+        """Keep an effect's progress as its evidence so far."""
+        with self._guard:
+            if self._holds_lease and self._stored.state == "running":
+                evidence = message or f"{done:g} of {total or '?'}"
+                self._settle("running", evidence, due_at=self._stored.due_at, keep_lease=True)
 
     def _may_resend(self) -> bool:
         return self._effect.deduplicated and self._clock() - self._stored.sent_at < _RESEND_WITHIN_SECONDS

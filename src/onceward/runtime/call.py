@@ -149,6 +149,10 @@ class Call(Rows):
         subject = toolkit.find_subject(self, self._arguments.values) if toolkit.find_subject else None
         return self._backend.tiers.standing(self._executor, toolkit, self.actor, subject)
 
+    def may_call(self, tool: str) -> bool:
+        """Whether this tier may call another tool of the same toolkit."""
+        return self._backend.policy.may_call(self.tier.name, self._action.toolkit.tools[tool])
+
     def spend(self, quota: str, amount: int = 1) -> None:
         """Count against a daily quota, or refuse the call if too little of it is left."""
         self._backend.tiers.charge(self._changing, self.tier, quota, amount)
@@ -158,7 +162,7 @@ class Call(Rows):
         return self._backend.tiers.remaining(self._executor, self.tier, quota)
 
     def progress(self, done: float, total: float | None = None, message: str | None = None) -> None:
-        """Tell the client how far the call is, if it asked to be told."""
+        """Tell the client how far the call is, if it asked to be told. An effect's shows in its `evidence`."""
         if self._request.on_progress:
             self._request.on_progress(done, total, message)
 

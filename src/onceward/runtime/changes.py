@@ -106,6 +106,8 @@ def _admit(call: Call, tool: Tool, transaction: Transaction) -> None:
 
 def _run(call: Call, tool: Tool, transaction: Transaction, operation: Operation) -> None:
     backend = call._backend
+    if tool.before:
+        call._run(tool.before, apart=True)
     if tool.effect:
         call._enqueue(tool.effect, tool.inputs.without_operation_id(call._arguments))
     else:

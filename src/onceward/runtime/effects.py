@@ -78,7 +78,8 @@ def summarise(operation: Operation, effects: list[StoredEffect]) -> None:
     status: dict[str, Any]
     if states & {"queued", "running"}:
         operation.set_running()
-        outcome, status = "pending", operation.status | ({} if is_external else listed)
+        is_telling = not is_external or effects[0].evidence
+        outcome, status = "pending", operation.status | (listed if is_telling else {})
     elif "uncertain" in states:
         advice = "Something may or may not have happened. Do not send the call again: follow each next_action."
         outcome, status = "uncertain", {"suggestion": saved + advice} | listed

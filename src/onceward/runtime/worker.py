@@ -115,6 +115,7 @@ class Worker:
         call.operation_id, call.approved_version = stored.operation_id, stored.approved_version
         call._attempt, call._seconds = stored, effect.seconds or backend.limits.effect_seconds
         attempt = self._attempts[effect_id] = Attempt(call, effect, stored)
+        request.on_progress = attempt.report
         attempt.run()
         return True
 
