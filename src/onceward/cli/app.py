@@ -8,6 +8,7 @@ from onceward.cli import (
     audit,
     call,
     connect,
+    learn,
     login,
     operations,
     resolve,
@@ -15,6 +16,7 @@ from onceward.cli import (
     tiers,
     tokens,
     tools,
+    tutor,
     worker,
 )
 
@@ -33,6 +35,8 @@ for command in (
     app.command()(command)
 app.add_typer(tokens.app, name="tokens")
 app.add_typer(tiers.app, name="tiers")
+app.command()(learn.learn)
+app.add_typer(tutor.app, name="tutor")
 
 
 def _show_version(asked: bool) -> None:

@@ -120,7 +120,7 @@ def _run_here(place: Place, approval: "Approval", sources: list[str] | None, as_
     keep_output_clean()
     launch = approval.launch or {}
     if launch and not sources:
-        place = replace(place, config=launch["config"] and Path(launch["config"]), files=None)
+        place = replace(place, config=launch["config"] and Path(launch["config"]), files=None, course=None)
         with suppress(OSError):
             os.chdir(launch["folder"])
     with place.runtime(sources or [launch["source"]], overrides=launch.get("overrides")) as runtime:

@@ -39,7 +39,7 @@ def connect(
     actor = canonical_actor(actor or login_name())
     if url and client is Client.CLAUDE_DESKTOP:
         raise SetupError("Claude Desktop cannot send a bearer token. Leave out --url, and it starts its own server.")
-    if url and (sources or only or read_only or place.files):
+    if url and (sources or only or read_only or place.folders()):
         raise SetupError("With --url the running server chooses the tools. For one toolkit, end the URL in /mcp/KIT.")
     if url and not url.startswith(("http://", "https://")):
         raise SetupError("--url takes an address such as http://127.0.0.1:8765/mcp")
@@ -75,8 +75,8 @@ def _server_command(
         command += ["--db", home.database_url]
     if home.settings_file:
         command += ["--config", str(home.settings_file)]
-    if place.files:
-        command += ["--files", str(place.files.expanduser().resolve())]
+    for option, folder in (("--files", place.files), ("--course", place.course)):
+        command += [option, str(folder.expanduser().resolve())] if folder else []
     if names := tool_names(only):
         command += ["--only", ",".join(names)]
     return command

@@ -36,6 +36,12 @@ class Place:
     db: Annotated[str | None, Option(metavar="URL", help="A database URL. Or set ONCEWARD_DB.")] = None
     config: Annotated[Path | None, Option(metavar="FILE", help="The settings file. Or set ONCEWARD_CONFIG.")] = None
     files: Annotated[Path | None, Option(metavar="DIR", help="The folder that the files toolkit serves.")] = None
+    course: Annotated[Path | None, Option(metavar="DIR", help="The tutor's course, if not its own.")] = None
+
+    def folders(self) -> dict[str, dict[str, str]]:
+        """The toolkits' settings that these options give."""
+        given = [("files", "folder", self.files), ("tutor", "course", self.course)]
+        return {toolkit: {key: str(folder.expanduser().resolve())} for toolkit, key, folder in given if folder}
 
     @contextmanager
     def runtime(
@@ -62,7 +68,7 @@ class Place:
                 config=self.config,
                 only=tool_names(only),
                 read_only=read_only,
-                overrides={"files": {"folder": str(self.files.expanduser().resolve())}} if self.files else overrides,
+                overrides=self.folders() or overrides,
             )
         gc.freeze()
         gc.enable()

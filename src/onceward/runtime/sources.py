@@ -12,11 +12,21 @@ from onceward.contract.toolkit import Toolkit
 from onceward.contract.wording import did_you_mean
 
 # Each shipped toolkit, and the modules that its extra of the same name installs.
-SHIPPED: dict[str, tuple[str, ...]] = {"tasks": (), "files": ("re2", "chardet", "pathspec"), "messages": ()}
+SHIPPED: dict[str, tuple[str, ...]] = {
+    "tasks": (),
+    "files": ("re2", "chardet", "pathspec"),
+    "messages": (),
+    "tutor": ("wasmtime", "componentize_py", "yaml", "chardet"),
+}
 
 
 def installed() -> list[str]:
     return [name for name, needs in SHIPPED.items() if all(map(importlib.util.find_spec, needs))]
+
+
+def require_extra(name: str) -> None:
+    if name not in installed():
+        raise SetupError(f"The {name} toolkit needs the '{name}' extra: pip install '.[{name}]'")
 
 
 def load_toolkits(sources: Iterable[Toolkit | str]) -> list[Toolkit]:
@@ -45,9 +55,8 @@ def absolute(source: str) -> str:
 
 def _load(source: str) -> ModuleType:
     if source in SHIPPED:
-        if source not in installed():
-            raise SetupError(f"The {source} toolkit needs the '{source}' extra: pip install '.[{source}]'")
-        return importlib.import_module(f"onceward.toolkits.{source}")
+        require_extra(source)
+        return importlib.import_module("onceward.tutor.tools" if source == "tutor" else f"onceward.toolkits.{source}")
     return _load_file(Path(absolute(source))) if is_file(source) else _load_module(source)
 
 

@@ -1,0 +1,128 @@
+import sys
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option, Typer
+
+from onceward.cli.options import Json, Place, with_place
+from onceward.cli.output import print_json, print_records
+from onceward.contract.errors import SetupError
+from onceward.contract.wording import inert
+
+if TYPE_CHECKING:
+    from onceward.runtime.runtime import Runtime
+    from onceward.sandbox import Sandbox
+
+app = Typer(help="Look after TutorClaw: its course, its sandbox and its learners.", no_args_is_help=True)
+
+
+def _prepared_sandbox() -> "Sandbox":
+    from onceward.runtime.sources import require_extra
+
+    require_extra("tutor")
+    from onceward.sandbox import Sandbox, SandboxError
+
+    sandbox = Sandbox()
+    try:
+        sandbox.prepare(lambda status: print(status, file=sys.stderr))
+    except SandboxError as error:
+        raise SetupError(str(error)) from None
+    return sandbox
+
+
+@app.command()
+def prepare() -> None:
+    """Build the sandbox now, which otherwise happens at its first use."""
+    _prepared_sandbox().close()
+    print("The sandbox is ready.")
+
+
+@app.command()
+@with_place
+def check(
+    place: Place,
+    chapter: Annotated[list[int] | None, Option(metavar="N", help="Run only this chapter.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Run every example, item and solution of a course, and give the file and line of each mistake."""
+    from pathlib import Path
+
+    from onceward.runtime.sources import require_extra
+
+    require_extra("tutor")
+    from onceward.tutor.course.check import check_chapter
+    from onceward.tutor.course.files import Mistakes
+    from onceward.tutor.course.loading import SHIPPED_COURSE, load_course
+
+    with place.runtime() as runtime:
+        configured = runtime.settings.toolkits.get("tutor", {}).get("course")
+    chapters = []
+    try:
+        course = load_course(Path(place.course or configured or SHIPPED_COURSE).expanduser())
+        chapters = [each for each in course.chapters if not chapter or each.number in chapter]
+        if unknown := set(chapter or ()) - {each.number for each in chapters}:
+            raise SetupError(f"There is no chapter {min(unknown)}.")
+        with closing(_prepared_sandbox()) as sandbox:
+            mistakes = [mistake for each in chapters for mistake in check_chapter(sandbox, course, each)]
+    except Mistakes as found:
+        mistakes = found.mistakes
+    counts = {
+        "chapters": len(chapters),
+        "examples": sum(len(each.examples) for each in chapters),
+        "predictions": sum(len(each.items) for each in chapters),
+        "exercises": sum(len(each.exercises) for each in chapters),
+    }
+    if as_json:
+        listed = [{"file": str(each.where.file), "line": each.where.line, "message": each.message} for each in mistakes]
+        print_json(counts | {"mistakes": listed})
+    else:
+        summary = ", ".join(f"{count} {what}" for what, count in (counts | {"mistakes": len(mistakes)}).items())
+        print(inert("\n".join([*map(str, mistakes), summary])))
+    raise Exit(1 if mistakes else 0)
+
+
+@app.command()
+@with_place
+def learners(place: Place, as_json: Json = False) -> None:
+    """List the learners."""
+    with place.runtime(["tutor"]) as runtime:
+        records = _learners(runtime)
+    columns = ["learner_id", "name", "actor", "tier", "chapter", "chapters_mastered", "active_at"]
+    print_records(records, columns, as_json=as_json, none="No learners.")
+
+
+@app.command()
+@with_place
+def tier(
+    place: Place,
+    learner_id: Annotated[str, Argument(metavar="LEARNER_ID")],
+    tier: Annotated[str, Argument(metavar="TIER", help="free, student, paid, or one from your settings.")],
+) -> None:
+    """Put a learner in a tier."""
+    with place.runtime(["tutor"]) as runtime:
+        found = _learners(runtime, id=learner_id)
+        if not found:
+            raise SetupError(f"There is no learner '{inert(learner_id)}'. `onceward tutor learners` lists them.")
+        tier = tier if tier in runtime.policy.names else tier.lower()
+        runtime.set_tier(learner_id, tier, toolkit="tutor")
+    print(f"{inert(found[0]['name'])} is in the tier {tier}.")
+
+
+def _learners(runtime: "Runtime", **equal_to: str) -> list[dict[str, Any]]:
+    from onceward.tutor.learners import learners
+    from onceward.tutor.progress import Progress
+
+    backend = runtime.open()
+    granted = {row["subject"]: row["tier"] for row in backend.tiers.grants() if row["scope"] == "tutor"}
+    return [
+        {
+            "learner_id": row["id"],
+            "name": row["name"],
+            "actor": row["owner"],
+            "tier": runtime.policy.tier_of(row["owner"], granted.get(row["id"])),
+            "chapter": (progress := Progress.model_validate_json(row["progress"])).chapter,
+            "chapters_mastered": len(progress.mastered),
+            "active_at": f"{row['active_at']:%Y-%m-%dT%H:%M:%SZ}",
+        }
+        for row in backend.database.execute(learners.select().filter_by(**equal_to).order_by(learners.c.seq))
+    ]
