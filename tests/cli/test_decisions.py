@@ -69,4 +69,4 @@ def test_resolve_settles_an_uncertain_effect(courier_command, world):
     assert result["outcome"] == "partial"
     assert result["effects"][0]["evidence"].endswith("found that it did not happen. She has nothing.")
     assert "Nothing there is uncertain" in courier_command.run("resolve", job_id, "completed", status=2).stderr
-    assert "There is no operation" in courier_command.run("approve", "job_0", status=2).stderr
+    assert "give the same here" in courier_command.run("approve", "job_0", status=2).stderr

@@ -1,6 +1,7 @@
 import pytest
 
 from onceward import Rejected, SetupError
+from onceward.runtime.tables import approvals
 from onceward.runtime.viewers import Viewer
 from tests.support.calling import becomes, caller, race, verdict
 from tests.support.courier import deliveries
@@ -150,3 +151,16 @@ def test_people_see_and_decide_only_their_own_or_their_tenants(runtime, viewer, 
     for actor in jobs.keys() - sees:
         with pytest.raises(Rejected, match="There is no operation"):
             runtime.run(runtime.jobs.decide(viewer, jobs[actor], approve=True, via="test"))
+
+
+def test_a_generated_default_runs_as_it_was_shown(runtime, ann):
+    job_id = ann("send_later", at="2999-01-01T00:00:00Z")["job_id"]
+    shown = runtime.jobs.approval(job_id).preview
+    assert f'"to": "{runtime.approve(job_id)["to"]}"' in shown
+
+
+def test_a_request_whose_arguments_are_no_longer_valid_is_rejected(runtime, ann):
+    job_id = ann("send_later", at="2999-01-01T00:00:00Z")["job_id"]
+    with runtime.open().database.transaction("test") as transaction:
+        transaction.execute(approvals.update(), {"arguments": '{"at": "1999-01-01T00:00:00Z"}'})
+    assert verdict(runtime.approve(job_id)) == "invalid_arguments"

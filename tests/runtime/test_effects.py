@@ -156,7 +156,7 @@ def test_nothing_is_resent_once_the_provider_may_have_forgotten_the_key(runtime,
     result = ann("send_keyed", to="bea")
     (world / result["effects"][0]["id"]).unlink()
     clock.advance(hours=24)
-    eventually(lambda: "onceward resolve" in str(ann("get_operation", operation_id=result["job_id"])))
+    eventually(lambda: runtime.jobs.effects(result["job_id"])[0].due_at is None)
     assert deliveries(world) == ["bea"]
 
 
@@ -219,3 +219,71 @@ def test_a_companion_function_is_checked_when_it_is_defined():
         courier.reconcile(send)(lambda call: None)
     with pytest.raises(ContractError, match="is not an effect or an external tool of 'other'"):
         Toolkit("other").reconcile(send)(lambda call, to: None)
+
+
+def test_what_is_still_running_keeps_its_lease_past_closing_and_cannot_be_called_failed(start_courier, world, clock):
+    first, other = start_courier(), start_courier()
+    (world / "bea").write_text("stall")
+    result = caller(first)("send_in_haste", to="bea")
+    first.close()
+    clock.advance(seconds=5)
+    eventually(lambda: other.jobs.effects(result["job_id"])[0].due_at == clock.now + 10)
+    with pytest.raises(Rejected, match="may yet happen"):
+        other.resolve(result["effects"][0]["id"], applied=False)
+    (world / "bea").unlink()
+    becomes(caller(other), result, "completed")
+
+
+def test_hung_effects_do_not_hold_up_others(start_courier, world):
+    ann = caller(start_courier(limits={"effect_wait_seconds": 0}))
+    for number in range(40):
+        (world / f"r{number}").write_text("stall")
+        ann("send_in_haste", to=f"r{number}")
+    try:
+        becomes(ann, ann("send", to="bea"), "completed")
+    finally:
+        for number in range(40):
+            (world / f"r{number}").write_text("refuse")
+
+
+def test_work_for_a_target_that_is_gone_says_so_and_can_be_cancelled(
+    start_courier, world, tmp_path, clock, monkeypatch
+):
+    first = start_courier(limits=NO_WAIT)
+    (world / "bea").write_text("refuse")
+    partial = becomes(caller(first), caller(first)("post_parcel", tell=["bea"]), "partial")
+    with monkeypatch.context() as patch:
+        patch.setattr(Worker, "send", lambda *_: [])
+        queued, crashed = caller(first)("send", to="cal"), caller(first)("send", to="dan")
+        first.open().outbox.claim(first.jobs.effects(crashed["job_id"])[0])
+        first.close()
+    clock.advance(minutes=1)
+    moved = start_courier(world=tmp_path)
+    ann = caller(moved)
+    assert verdict(ann("retry_effect", effect_id=partial["effects"][0]["id"])) == "not_configured"
+    becomes(ann, crashed, "uncertain")
+    (effect,) = eventually(lambda: ann("get_operation", operation_id=queued["job_id"]).get("effects"))
+    assert "no running server" in effect["evidence"]
+    assert moved.resolve(effect["id"], applied=False)["outcome"] == "rejected"
+
+
+def test_a_retry_needs_the_tier_of_the_tool_that_made_the_effect(start_courier, world):
+    runtime = start_courier(tiers={"free": {}, "barred": {"deny": ["courier"]}})
+    (world / "bea").write_text("refuse")
+    effect_id = caller(runtime)("post_parcel", tell=["bea"])["effects"][0]["id"]
+    runtime.set_tier("ann", "barred")
+    assert verdict(caller(runtime)("retry_effect", effect_id=effect_id)) == "tier_required"
+
+
+def test_a_rerunnable_tool_is_simply_run_again_after_a_crash(start_courier, world, clock, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Worker, "send", lambda *_: [])
+        first = start_courier(limits=NO_WAIT)
+        result = caller(first)("compute", to="bea")
+        first.open().outbox.claim(first.jobs.effects(result["job_id"])[0])
+        first.close()
+    clock.advance(seconds=11)
+    ann = caller(start_courier())
+    becomes(ann, result, "completed")
+    (world / "cal").write_text("drop")
+    assert verdict(ann("compute", to="cal")) == "internal_error"

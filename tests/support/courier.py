@@ -6,8 +6,9 @@ import signal
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from uuid import uuid4
 
-from pydantic import SecretStr
+from pydantic import Field, FutureDatetime, SecretStr
 from sqlalchemy import Column, Text
 
 from onceward import Call, Preview, Rejected, Section, Toolkit
@@ -116,6 +117,18 @@ def send_keyed(call: Call, to: str) -> Sent:
     if seen.exists():
         return Sent(to)
     seen.touch()
+    return deliver(call, to)
+
+
+@courier.external(rerunnable=True)
+def compute(call: Call, to: str) -> Sent:
+    """Do something that can safely be done again."""
+    return deliver(call, to)
+
+
+@courier.external(approval=True)
+def send_later(call: Call, at: FutureDatetime, to: str = Field(default_factory=lambda: uuid4().hex)) -> Sent:
+    """Send something to someone chosen by lot."""
     return deliver(call, to)
 
 

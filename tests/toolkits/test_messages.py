@@ -74,7 +74,7 @@ def test_mail_arrives_as_it_was_approved(start_on_sqlite, mail):
     text = "Grüße =?utf-8?q?other?=\nBcc: eve@tools.example\n.\n" + "long " * 500 + "\n"
     job_id = caller(runtime)("send_message", channel="boss", text=text)["job_id"]
     assert runtime.jobs.approval(job_id).preview.startswith(
-        f"To: {BEA} (channel boss)\nSubject: Grüße = ?utf-8?q?other?=\n"
+        f"From: bot@tools.example\nTo: {BEA} (channel boss)\nSubject: Grüße = ?utf-8?q?other?=\n"
     )
     (effect,) = runtime.approve(job_id)["effects"]
     assert effect["evidence"] == f"The mail server accepted it for {BEA}: 250 Queued"

@@ -95,11 +95,17 @@ def deny(place: Place, job_id: JobId, as_json: Json = False) -> None:
 
 
 def _find(runtime: "Runtime", job_id: str) -> "Approval":
+    from onceward.contract.outcomes import Rejected
     from onceward.runtime.viewers import Viewer
 
-    approval = runtime.jobs.approval(runtime.jobs.find(Viewer.local(), job_id).job_id)
+    approval = None
+    with suppress(Rejected):
+        approval = runtime.jobs.approval(runtime.jobs.find(Viewer.local(), job_id).job_id)
     if approval is None:
-        raise SetupError(f"{inert(job_id)} did not ask for approval. `onceward approvals` lists what waits.")
+        raise SetupError(
+            f"There is no request '{inert(job_id)}' in {runtime.home.data}. If the server has its own --data or --db, "
+            "give the same here. `onceward approvals` lists what waits."
+        )
     return approval
 
 
@@ -125,5 +131,5 @@ def _run_here(place: Place, approval: "Approval", sources: list[str] | None, as_
             os.chdir(launch["folder"])
     with place.runtime(sources or [launch["source"]], overrides=launch.get("overrides")) as runtime:
         if not runtime.run(runtime.jobs.run_approved(approval.job_id)):
-            print("It is approved, and will run when a server with the same tool and target is up.")
+            print("It is approved, and will run when a server with the same tool, target and secrets is up.")
         finish(_settled(runtime, approval), as_json=as_json)

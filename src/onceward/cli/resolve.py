@@ -24,14 +24,14 @@ def resolve(
     note: Annotated[str, Option(metavar="TEXT", help="How you know. It is kept as evidence.")] = "",
     as_json: Json = False,
 ) -> None:
-    """Settle an uncertain effect, once you have checked whether it happened."""
+    """Settle an uncertain effect, once you have checked whether it happened; or cancel a queued one."""
     from onceward.runtime.viewers import Viewer
 
     with place.runtime() as runtime, refusals_as_errors():
         jobs, viewer = runtime.jobs, Viewer.local()
         is_effect = any_id.startswith("effect_")
         effects = [jobs.effect(viewer, any_id)] if is_effect else jobs.effects(jobs.find(viewer, any_id).job_id)
-        uncertain = [effect for effect in effects if effect.state == "uncertain"]
+        uncertain = [effect for effect in effects if effect.state in ("uncertain", "queued")]
         if not uncertain:
             raise SetupError("Nothing there is uncertain. `onceward operations --outcome uncertain` lists what is.")
         if finding is None or len(uncertain) > 1:

@@ -1,6 +1,7 @@
 """A tool's parameters: their schema, and the check of each call's arguments against them."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from inspect import Parameter
 from types import NoneType, UnionType
@@ -79,15 +80,26 @@ class Inputs:
     def check_own(self, values: dict[str, Any]) -> Arguments:
         """Validate values that the author's code passes, where a mistake is a fault and no refusal."""
         try:
-            return self.check(to_json(_reveal(_ANYTHING.dump_python(values, by_alias=True))))
+            checked = self.check(to_json(_reveal(_ANYTHING.dump_python(values, by_alias=True))))
+            return self.pinned(checked) if self.generates_defaults else checked
         except Rejected as refusal:
             raise TypeError(refusal.error) from None
 
     def check_stored(self, encoded: str) -> Arguments:
         return self.check(encoded.encode())
 
-    def without_operation_id(self, arguments: Arguments) -> Arguments:
-        sent = {name: value for name, value in from_json(arguments.encoded).items() if name != "operation_id"}
+    def pinned(self, arguments: Arguments) -> Arguments:
+        """The arguments to store for later: with no operation ID, and with the defaults that were generated."""
+        sent = {
+            name: value
+            for name, value in from_json(arguments.encoded).items()
+            if name != "operation_id" or not self._takes_operation_id
+        }
+        if self.generates_defaults:
+            dumped = self._adapter.dump_python(arguments.values, by_alias=True, round_trip=True, warnings=False)
+            filled = _fill(sent, from_json(to_json(_reveal(dumped))))
+            with suppress(Rejected):
+                sent = from_json(self.check(to_json(filled)).encoded)
         return replace(arguments, encoded=to_json(sent), operation_id=None)
 
     def without_secrets(self, values: dict[str, Any]) -> Any:
@@ -122,6 +134,14 @@ class Inputs:
             if error["type"] not in ("missing", *UNKNOWN_FIELD)
         )
         return list({place.path: place for place in places if place.path}.values())
+
+
+def _fill(sent: Any, whole: Any) -> Any:
+    if isinstance(sent, dict) and isinstance(whole, dict):
+        return whole | {key: _fill(value, whole.get(key)) for key, value in sent.items()}
+    if isinstance(sent, list) and isinstance(whole, list) and len(sent) == len(whole):
+        return list(map(_fill, sent, whole))
+    return sent
 
 
 def _reveal(value: Any) -> Any:

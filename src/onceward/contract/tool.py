@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
+from pydantic_core import to_jsonable_python
+
 from onceward.contract.action import Action, Effect
 from onceward.contract.errors import ContractError
 from onceward.contract.outputs import Outputs
@@ -82,7 +84,11 @@ class Preview:
     """
 
     text: str
-    version: str | int | None = None
+    version: Any = None
+
+    def __post_init__(self) -> None:
+        # It is compared with its stored JSON.
+        object.__setattr__(self, "version", to_jsonable_python(self.version, bytes_mode="hex"))
 
 
 class Tool(Action):

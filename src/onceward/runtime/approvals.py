@@ -90,7 +90,7 @@ class Approvals:
             source=toolkit.source,
             target=target,
             launch=call._backend.home.launch(toolkit),
-            arguments=call._arguments.encoded.decode(),
+            arguments=call._action.inputs.pinned(call._arguments).encoded.decode(),
             preview=preview.text.replace("\0", "\\0"),
             version=preview.version,
             challenge=f"{job_id}.{secrets.token_urlsafe(16)}",

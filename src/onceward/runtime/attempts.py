@@ -1,32 +1,72 @@
 """One attempt at an effect: sending it, or finding out what became of it."""
 
+import asyncio
 import logging
 import threading
+import time
+from collections.abc import Callable
 from concurrent.futures import CancelledError
-from typing import Any
+from typing import Any, cast
 
 from pydantic_core import to_json
 
 from onceward.contract.action import Effect
 from onceward.contract.ids import new_id
 from onceward.contract.outcomes import Refusal, Rejected, Uncertain
+from onceward.runtime.backend import Backend
 from onceward.runtime.call import Call
 from onceward.runtime.effects import State, StoredEffect
+from onceward.runtime.request import Request
 from onceward.store.errors import Aborted
 
 log = logging.getLogger("onceward")
 
 # The waits before each check of an uncertain effect. They end within the day for which providers keep a key.
 _CHECK_AFTER_SECONDS = (1, 2, 5, 15, 60, 300, 1800, 7200)
+_CRASHED = "The server stopped while this was being sent."
+_STRANDED_SECONDS = 10
 _MOST_RUNS = 3
 _RESEND_WITHIN_SECONDS = 12 * 3600
 
 
+def call_for(backend: Backend, stored: StoredEffect, loop: Callable[[], asyncio.AbstractEventLoop]) -> Call | None:
+    """None when the effect is for another source or target than this server's."""
+    effect = backend.effects.get((stored.source, stored.name))
+    if effect is None or stored.arguments is None:
+        return None
+    request = Request(stored.actor, stored.name, "worker", backend.clock(), time.perf_counter())
+    try:
+        arguments = effect.inputs.check_stored(stored.arguments)
+        call = Call(backend, request, effect, arguments, loop())
+        if call._target(arguments) != stored.target:
+            return None
+    except Refusal:
+        return None
+    call.operation_id, call.approved_version = stored.operation_id, stored.approved_version
+    call._attempt, call._seconds = stored, effect.seconds or backend.limits.effect_seconds
+    return call
+
+
+def note_stranded(backend: Backend, stored: StoredEffect) -> None:
+    """Say what is known of an effect that this server cannot run, and that no other has taken."""
+    if stored.due_at is None or backend.clock() - stored.due_at < _STRANDED_SECONDS:
+        return
+    if stored.state == "running":
+        backend.outbox.settle(stored, "uncertain", _CRASHED, due_at=stored.due_at, keep_lease=True)
+    elif stored.state == "queued" and not stored.evidence:
+        evidence = (
+            "It has not been sent: no running server has the settings that it was made for. Start one that has, "
+            f"or cancel it with `onceward resolve {stored.id} failed`."
+        )
+        backend.outbox.settle(stored, "queued", evidence, due_at=stored.due_at, keep_lease=True)
+
+
 class Attempt:
-    def __init__(self, call: Call, effect: Effect, stored: StoredEffect) -> None:
+    def __init__(self, call: Call) -> None:
         self._call = call
-        self._effect = effect
-        self._stored = stored
+        self._effect = cast(Effect, call._action)
+        self._stored = call._effect
+        call._request.on_progress = self.report
         self._outbox = call._backend.outbox
         self._clock = call._backend.clock
         # The worker's own thread renews and times out an attempt while another runs it.
@@ -60,8 +100,8 @@ class Attempt:
         return self._timed_out
 
     def _note_crash(self) -> None:
-        evidence = "The server stopped while this was being sent."
-        self._settle("uncertain", evidence, due_at=self._next_check(at_once=True), keep_lease=True)
+        self._stored.leased = False
+        self._settle("uncertain", _CRASHED, due_at=self._next_check(at_once=True), keep_lease=True)
 
     def _send(self) -> None:
         try:

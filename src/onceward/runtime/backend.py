@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from sqlalchemy.exc import DBAPIError
 
+from onceward.contract.action import Effect
 from onceward.contract.errors import SetupError
 from onceward.contract.sections import Section
 from onceward.contract.toolkit import Toolkit
@@ -24,11 +25,17 @@ from onceward.store.migrations import Layout, migrate
 
 class Backend:
     def __init__(
-        self, home: Home, toolkit_settings: Mapping[Toolkit, Section], policy: Policy, clock: Callable[[], float]
+        self,
+        home: Home,
+        toolkit_settings: Mapping[Toolkit, Section],
+        effects: Iterable[Effect],
+        policy: Policy,
+        clock: Callable[[], float],
     ) -> None:
         self.home = home
         self.limits = home.settings.limits
         self.toolkit_settings = toolkit_settings
+        self.effects = {(effect.toolkit.source, effect.name): effect for effect in effects}
         self.policy = policy
         self.clock = clock
         self.database = _open(home, toolkit_settings)

@@ -36,10 +36,8 @@ def get_operation(
 @operations.write(writes=["ledger"], destructive=False, idempotent=True, repeatable=True)
 def retry_effect(call: Call, effect_id: Annotated[str, "The id of a failed effect in a partial result."]) -> Result:
     """Try one failed effect again, and nothing else. Call this for a partial result, once the cause is mended."""
+    from onceward.runtime.retries import retry
     from onceward.runtime.viewers import Viewer
 
-    outbox = call._backend.outbox
-    effect = outbox.visible(call._changing, Viewer(call.actor), effect_id)
-    outbox.retry(call._changing, effect, call.actor, call._request.via)
-    call._follows = effect.job_id
+    call._follows = retry(call._backend, call._changing, Viewer(call.actor), effect_id, call._request.via, call._loop)
     return Result(outcome="completed")

@@ -55,6 +55,7 @@ def apply(call: Call, tool: Tool, transaction: Transaction) -> Applied:
 
 def apply_approved(call: Call, tool: Tool, approval: Approval, transaction: Transaction) -> None:
     backend = call._backend
+    call.approved_version = approval.version
     preview = _preview(call, tool, needed=True)
     with transaction:
         call._transaction = transaction
@@ -69,7 +70,7 @@ def apply_approved(call: Call, tool: Tool, approval: Approval, transaction: Tran
                 "Read it again. If the change is still wanted, send a new call.",
                 current_version=version,
             )
-        call.operation_id, call.approved_version = operation.operation_id, approval.version
+        call.operation_id = operation.operation_id
         _run(call, tool, transaction, operation)
         backend.ledger.update(transaction, operation)
         backend.audit.write(transaction, call._request, operation.result())
@@ -109,7 +110,7 @@ def _run(call: Call, tool: Tool, transaction: Transaction, operation: Operation)
     if tool.before:
         call._run(tool.before, apart=True)
     if tool.effect:
-        call._enqueue(tool.effect, tool.inputs.without_operation_id(call._arguments))
+        call._enqueue(tool.effect, tool.inputs.pinned(call._arguments))
     else:
         operation.fields = tool.outputs.result(call._run(apart=True))
         del operation.fields["outcome"]

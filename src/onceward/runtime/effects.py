@@ -41,7 +41,11 @@ class StoredEffect:
     checkpoint: Any = None
     sent_at: float = 0
     fence: int = 0
+    leased: bool = False
     checks: int = 0
+
+    def may_still_finish(self, now: float) -> bool:
+        return self.leased and self.due_at is not None and now < self.due_at
 
     def shown(self) -> dict[str, Any]:
         return {
@@ -59,9 +63,10 @@ class StoredEffect:
         if self.state == "failed":
             advice = (self.result or {}).get("suggestion", "")
             return f"{advice} To try this part alone again, call retry_effect with effect_id '{self.id}'.".lstrip()
-        if self.state == "uncertain" and self.due_at is None:
+        if self.state == "uncertain":
+            wait = "" if self.due_at is None else "Call get_operation in a while; it may settle by itself. If not: "
             return (
-                f"Ask the user to check whether it happened, and to say so in the console, or with "
+                f"{wait}Ask the user to check whether it happened, and to say so in the console, or with "
                 f"`onceward resolve {self.id} completed` (or `failed`)."
             )
         return "Call get_operation in a few seconds."

@@ -22,6 +22,7 @@ from onceward.runtime.execution import Execution
 from onceward.runtime.failures import internal_error
 from onceward.runtime.operations import Operation
 from onceward.runtime.request import Request
+from onceward.runtime.retries import retry
 from onceward.runtime.viewers import Viewer
 from onceward.runtime.worker import Loop, Worker
 
@@ -72,23 +73,29 @@ class Jobs:
     async def retry(self, viewer: Viewer, effect_id: str, *, via: str) -> Result:
         """Send a failed effect again, and give its operation's present state."""
 
+        loop = asyncio.get_running_loop()
+
         def requeue() -> Operation:
-            effect = self.effect(viewer, effect_id)
-            with self._backend.database.transaction(lock_of(effect.actor)) as transaction:
-                self._backend.outbox.retry(transaction, effect, viewer.actor, via)
-            return self.find(viewer, effect.job_id)
+            with self._backend.database.transaction(lock_of(self.effect(viewer, effect_id).actor)) as transaction:
+                job_id = retry(self._backend, transaction, viewer, effect_id, via, loop)
+            return self.find(viewer, job_id)
 
         return (await self.settled(await self._execution.in_thread(requeue))).result()
 
     def resolve(self, viewer: Viewer, effect_id: str, *, applied: bool, note: str = "", via: str) -> Result:
-        """Record what a person found out about an uncertain effect."""
+        """Record what a person found out about an uncertain effect. One that is only queued can be cancelled."""
         outbox, actor = self._backend.outbox, self.effect(viewer, effect_id).actor
         evidence = f"{viewer.actor} found that it {'happened' if applied else 'did not happen'}. {note}".strip()
         with self._backend.database.transaction(lock_of(actor)) as transaction:
             effect = outbox.find(transaction, effect_id)
-            if effect is None or effect.state != "uncertain":
+            if effect is None or not (effect.state == "uncertain" or (effect.state == "queued" and not applied)):
                 raise Rejected(
                     "not_uncertain", f"The effect {effect_id} is not uncertain, so there is nothing to settle."
+                )
+            if not applied and effect.may_still_finish(self._backend.clock()):
+                raise Rejected(
+                    "still_running",
+                    f"A server is still working on {effect_id}, so it may yet happen. Wait, or stop that server.",
                 )
             if not outbox.resolve(transaction, effect, applied, evidence, viewer.actor, via):
                 raise Rejected("not_uncertain", f"A server has just started to check {effect_id}. Try again.")
@@ -133,13 +140,13 @@ class Jobs:
         try:
             request.arguments = tool.inputs.check_stored(approval.arguments)
             call = Call(backend, request, tool, request.arguments, asyncio.get_running_loop())
-            if await in_thread(call._target, request.arguments) != approval.target:
+            if not await in_thread(_has_target, call, approval.target):
                 return False
-        except Refusal:
-            return False
-        try:
             await self._execution.change(call, partial(apply_approved, call, tool, approval))
         except Refusal as refusal:
+            # Another server may have the secret that this process lacks.
+            if refusal.reason == "not_configured":
+                return False
             await in_thread(self._close, request, job_id, refusal)
         except Exception:
             await in_thread(self._close, request, job_id, internal_error(tool.name))
@@ -154,3 +161,10 @@ class Jobs:
                 operation.refuse(refusal)
                 backend.ledger.update(transaction, operation)
                 backend.audit.write(transaction, request, operation.result())
+
+
+def _has_target(call: Call, target: str) -> bool:
+    try:
+        return call._target(call._arguments) == target
+    except Refusal:
+        return False

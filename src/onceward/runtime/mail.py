@@ -28,6 +28,8 @@ class Mail:
     def settings(self) -> MailSettings:
         if self._settings is None:
             raise Rejected("not_configured", "No mail server is configured, so no mail was sent.", _CHECK_SETTINGS)
+        if self._settings.username and self._settings.password_env not in os.environ:
+            raise Rejected("not_configured", f"The variable {self._settings.password_env} is not set.", _CHECK_SETTINGS)
         return self._settings
 
     def send(self, message: EmailMessage, to: str, *, key: str) -> str:
@@ -57,9 +59,6 @@ class Mail:
 
     def _connect(self) -> smtplib.SMTP:
         settings = self.settings
-        password = os.environ.get(settings.password_env)
-        if settings.username and password is None:
-            raise Rejected("not_configured", f"The variable {settings.password_env} is not set.", _CHECK_SETTINGS)
         # Without a name of ours, smtplib asks DNS for one, which can take seconds.
         address = (settings.host, settings.port or _PORTS[settings.security], socket.gethostname())
         connection: smtplib.SMTP | None = None
@@ -72,7 +71,7 @@ class Mail:
                 connection.starttls(context=ssl.create_default_context())
             connection.ehlo_or_helo_if_needed()
             if settings.username:
-                connection.login(settings.username, password or "")
+                connection.login(settings.username, os.environ[settings.password_env])
         except (OSError, UnicodeError) as error:
             if connection:
                 connection.close()

@@ -98,9 +98,13 @@ class Outbox:
             if not transaction.execute(_CLAIMABLE, {"effect_id": seen.id, "now": now}):
                 return False
             changes: Row = (
-                {"checks": seen.checks + 1} if seen.state == "uncertain" else {"state": "running", "sent_at": now}
+                {"checks": seen.checks + 1}
+                if seen.state == "uncertain"
+                else {"state": "running", "sent_at": now, "evidence": ""}
             )
-            return self._update(transaction, seen, changes | {"fence": seen.fence + 1, "due_at": now + LEASE_SECONDS})
+            return self._update(
+                transaction, seen, changes | {"fence": seen.fence + 1, "leased": True, "due_at": now + LEASE_SECONDS}
+            )
 
     def extend_lease(self, held: StoredEffect) -> None:
         with self._database.transaction(held.id) as transaction:
@@ -123,31 +127,32 @@ class Outbox:
         wrote: Mapping[str, bool] | None = None,
     ) -> None:
         """Record how an attempt ended, unless it has lost its lease."""
-        changes = {"state": state, "evidence": evidence, "result": result, "due_at": due_at}
+        changes = {
+            "state": state,
+            "evidence": evidence,
+            "result": result,
+            "due_at": due_at,
+            "leased": held.leased and keep_lease,
+        }
         with self._database.transaction(lock_of(held.actor)) as transaction:
             self._move(
                 transaction, held, changes | {"fence": held.fence + (not keep_lease)}, held.actor, "worker", wrote
             )
 
-    def retry(self, transaction: Transaction, effect: StoredEffect, by: str, via: str) -> None:
-        """Queue a failed effect again. Any other is left as it is."""
-        operation = self._ledger.by_job(transaction, effect.job_id)
-        if operation is None or operation.outcome in NOT_APPLIED:
-            raise Rejected(
-                "not_found",
-                "That effect's operation was rejected as a whole, or is more than 72 hours old.",
-                "Send the original call again if it is still wanted.",
-                requested_id=effect.id,
-            )
-        if effect.state == "failed":
-            fresh = {"state": "queued", "evidence": "", "result": None, "checkpoint": None, "checks": 0}
-            self._move(transaction, effect, fresh | {"fence": effect.fence + 1, "due_at": self._clock()}, by, via)
+    def requeue(self, transaction: Transaction, effect: StoredEffect, by: str, via: str) -> None:
+        fresh = {"state": "queued", "evidence": "", "result": None, "checkpoint": None, "checks": 0}
+        self._move(transaction, effect, fresh | {"fence": effect.fence + 1, "due_at": self._clock()}, by, via)
 
     def resolve(
         self, transaction: Transaction, effect: StoredEffect, applied: bool, evidence: str, by: str, via: str
     ) -> bool:
-        """Take a person's word for an uncertain effect."""
-        changes: Row = {"state": "completed" if applied else "failed", "evidence": evidence, "due_at": None}
+        """Take a person's word for an uncertain effect, or cancel a queued one."""
+        changes: Row = {
+            "state": "completed" if applied else "failed",
+            "evidence": evidence,
+            "due_at": None,
+            "leased": False,
+        }
         changes["result"] = None if applied else Rejected("effect_failed", evidence, "It can be sent again.").result()
         return self._move(transaction, effect, changes | {"fence": effect.fence + 1}, by, via)
 

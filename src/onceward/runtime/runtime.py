@@ -203,7 +203,7 @@ class Runtime:
                 from onceward.runtime.backend import Backend
                 from onceward.runtime.jobs import Jobs
 
-                backend = Backend(self.home, self._toolkit_settings, self.policy, self._clock)
+                backend = Backend(self.home, self._toolkit_settings, self.tools.effects, self.policy, self._clock)
                 self._jobs = Jobs(backend, self.tools, self._execution, lambda: self.loop or self._background.loop())
                 self._backend = backend
                 if self.has_background_work:

@@ -66,6 +66,7 @@ effects = Table(
     Column("state", Text, nullable=False),
     Column("evidence", Text, nullable=False),
     Column("fence", Integer, nullable=False),
+    Column("leased", Boolean, nullable=False),
     Column("checks", Integer, nullable=False),
     Column("due_at", Double, index=True),
     Column("sent_at", Double, nullable=False),

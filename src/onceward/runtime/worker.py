@@ -10,12 +10,9 @@ from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
-from onceward.contract.outcomes import Refusal
-from onceward.runtime.attempts import Attempt
-from onceward.runtime.call import Call
+from onceward.runtime.attempts import Attempt, call_for, note_stranded
 from onceward.runtime.catalog import Catalog
 from onceward.runtime.outbox import LEASE_SECONDS
-from onceward.runtime.request import Request
 
 if TYPE_CHECKING:
     from onceward.runtime.backend import Backend
@@ -24,7 +21,9 @@ log = logging.getLogger("onceward")
 Loop = asyncio.AbstractEventLoop
 
 _TICK_SECONDS = 0.2
-_THREADS = 32
+# Many, since a sync effect that hangs keeps its thread. A backlog is taken a few at a time.
+_THREADS = 1024
+_MOST_PICKED_UP = 32
 # Work for another server's target is looked at again only this often.
 _FOREIGN_SECONDS = 30
 
@@ -38,7 +37,6 @@ class Worker:
         run_approved: Callable[[str], Coroutine[Any, Any, bool]],
     ) -> None:
         self._backend = backend
-        self._effects = {(effect.toolkit.source, effect.name): effect for effect in catalog.effects}
         self._sources = {toolkit.source for toolkit in catalog.toolkits}
         self._default_loop = default_loop
         self._run_approved = run_approved
@@ -64,16 +62,18 @@ class Worker:
 
     def close(self) -> None:
         """Finish what is under way, since an effect that is cut short becomes uncertain."""
-        deadline = time.monotonic() + self._backend.limits.effect_seconds
-        while time.monotonic() < deadline:
+        self._closing = True
+        deadline = time.monotonic() + self._backend.limits.call_seconds
+        while True:
             with self._guard:
-                self._closing = True
-                if all(each in self._attempts and self._attempts[each].timed_out for each in self._under_way):
+                attempts = [self._attempts.get(each) for each in self._under_way]
+                # An attempt ends by its own time limit, and anything else by a call's.
+                if all(attempt.timed_out if attempt else time.monotonic() > deadline for attempt in attempts):
+                    self._closed.set()
                     break
             time.sleep(0.01)
-        self._closed.set()
         self._threads.shutdown(wait=False, cancel_futures=True)
-        if self._thread.is_alive():
+        if self._thread.is_alive() and not attempts:
             self._thread.join()
 
     def _begin(self, work_id: str, start: Callable[..., Future[Any]]) -> Future[Any] | None:
@@ -101,21 +101,11 @@ class Worker:
         stored = backend.outbox.find(backend.database, effect_id)
         if stored is None or stored.due_at is None or stored.due_at > backend.clock() or stored.arguments is None:
             return True
-        effect = self._effects.get((stored.source, stored.name))
-        if effect is None:
+        call = call_for(backend, stored, lambda: loop or self._default_loop())
+        if call is None:
+            note_stranded(backend, stored)
             return False
-        request = Request(stored.actor, stored.name, "worker", backend.clock(), time.perf_counter())
-        try:
-            arguments = effect.inputs.check_stored(stored.arguments)
-            call = Call(backend, request, effect, arguments, loop or self._default_loop())
-            if call._target(arguments) != stored.target:
-                return False
-        except Refusal:
-            return False
-        call.operation_id, call.approved_version = stored.operation_id, stored.approved_version
-        call._attempt, call._seconds = stored, effect.seconds or backend.limits.effect_seconds
-        attempt = self._attempts[effect_id] = Attempt(call, effect, stored)
-        request.on_progress = attempt.report
+        attempt = self._attempts[effect_id] = Attempt(call)
         attempt.run()
         return True
 
@@ -123,8 +113,12 @@ class Worker:
         with self._guard:
             now = time.monotonic()
             self._foreign = {each: until for each, until in self._foreign.items() if until > now}
-        if self._effects:
-            self.send(each for each in self._backend.outbox.due(self._sources) if each not in self._foreign)
+            room = (
+                _MOST_PICKED_UP - len(self._under_way) + sum(each.timed_out for each in list(self._attempts.values()))
+            )
+        if self._backend.effects and room > 0:
+            due = self._backend.outbox.due(self._sources)
+            self.send([each for each in due if each not in self._foreign and each not in self._under_way][:room])
         for job_id in self._backend.approvals.approved(self._sources):
             if job_id not in self._foreign:
                 self._begin(
@@ -136,7 +130,10 @@ class Worker:
 
     def _watch(self) -> None:
         renewed = time.monotonic()
-        while not self._closed.wait(_TICK_SECONDS):
+        # Even after closing, an attempt that is still running keeps its lease, or it might be taken for lost.
+        while not self._closed.wait(_TICK_SECONDS) or self._attempts:
+            if self._closed.is_set():
+                time.sleep(_TICK_SECONDS)
             renew = time.monotonic() - renewed > LEASE_SECONDS / 4
             renewed = time.monotonic() if renew else renewed
             try:

@@ -178,3 +178,8 @@ def test_what_is_ignored_is_searched_when_it_is_named(ann, make):
     assert "1 named in .gitignore" in ann("search_files", pattern="hit")["note"]
     assert texts(ann, "hit", path="logs") == ["hit"]
     assert texts(ann, "hit", path="logs/b.tmp") == ["hit too"]
+
+
+def test_an_accent_is_found_whether_or_not_it_was_saved_as_one_character(ann, make):
+    make({"a.txt": "José\nJOSE\u0301\nJose\n"})
+    assert [match["line"] for match in ann("search_files", pattern="josé")["matches"]] == [1, 2]

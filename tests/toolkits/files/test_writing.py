@@ -135,7 +135,8 @@ def test_a_change_waits_for_a_person_who_sees_its_diff(asking, root, make):
     waiting = caller(asking)("edit_file", path="a.txt", old_text="two", new_text="2")
     assert (verdict(waiting), (root / "a.txt").read_bytes()) == ("awaiting_approval", b"one\r\ntwo\r\n")
     assert (
-        asking.jobs.approval(waiting["job_id"]).preview == "--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+2"
+        asking.jobs.approval(waiting["job_id"]).preview
+        == f"In {root}\n--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+2"
     )
     assert verdict(asking.approve(waiting["job_id"])) == "completed"
     assert (root / "a.txt").read_bytes() == b"one\r\n2\r\n"
@@ -159,6 +160,15 @@ def test_a_file_that_changed_while_waiting_is_a_conflict(asking, root, make, mea
         make({"a.txt": "two"})
     assert asking.approve(waiting["job_id"])["outcome"] == "conflict"
     assert "new" not in [path.read_text() for path in root.iterdir()]
+
+
+@pytest.mark.parametrize("content", ["another", "one one", None])
+def test_an_edit_whose_passage_changed_while_waiting_is_a_conflict(asking, root, make, content):
+    make({"a.txt": "one"})
+    waiting = caller(asking)("edit_file", path="a.txt", old_text="one", new_text="1")
+    make({"a.txt": content}) if content else (root / "a.txt").unlink()
+    result = asking.approve(waiting["job_id"])
+    assert (verdict(result), result["path"]) == ("stale_version", "a.txt")
 
 
 def test_of_two_edits_approved_at_once_one_is_a_conflict(asking, root, make):

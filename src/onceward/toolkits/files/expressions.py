@@ -1,6 +1,7 @@
 """A caller's regular expression, run by RE2 in time that is bounded for every pattern and every text."""
 
 import re
+import unicodedata
 from typing import Any
 
 from onceward import Rejected
@@ -107,7 +108,13 @@ def _for_every_script(pattern: str) -> str:
                 tokens[place] = f"(?:^|[^{_LETTERS}])"
             elif after == "|" and before.isalpha():
                 tokens[place] = f"(?:$|[^{_LETTERS}])"
-    return "".join(tokens)
+    return "".join(map(_composed_or_not, tokens))
+
+
+def _composed_or_not(token: str) -> str:
+    """Some programs save é as an e and an accent."""
+    apart = unicodedata.normalize("NFD", token)
+    return f"(?:{token}|{apart})" if len(token) == 1 and apart != token else token
 
 
 def _invalid(problem: str) -> Rejected:

@@ -43,6 +43,7 @@ class Place:
 class Folder:
     def __init__(self, path: Path, privacy: Privacy) -> None:
         self._spellings = (Path(os.path.realpath(path)), path)
+        self.path = self._spellings[0]
         self.privacy = privacy
 
     @contextmanager

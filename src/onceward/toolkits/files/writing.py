@@ -54,7 +54,7 @@ class Change:
             text += f"\n(The encoding changes from {old.encoding} to {new.encoding}.)"
         if old and ("\r" in old.text) != ("\r" in new.text):
             text += "\n(The line endings change.)"
-        return Preview(text, present.version)
+        return Preview(f"In {printable(str(self.folder.path))}\n{text}", present.version)
 
     def apply(self) -> Written:
         with self._find() as place, refusing(self.path):
@@ -97,7 +97,9 @@ class Change:
                 f"'{self.path}' names a folder, not a file.",
                 'Name a file, such as "notes/todo.md". Its folders are made with it.',
             )
-        with self.folder.find(self.path, may_be_new=self.may_create, make_folders=make_folders) as place:
+        # A file that was removed while its edit waited is a conflict, like any other change.
+        may_be_new = self.may_create or self.call.approved_version is not None
+        with self.folder.find(self.path, may_be_new=may_be_new, make_folders=make_folders) as place:
             yield place
 
     @contextmanager

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from onceward import Call, Rejected, Toolkit
+from onceward import Call, Preview, Rejected, Toolkit
 from onceward.toolkits.messages.channels import (
     LONGEST_TEXT,
     Channel,
@@ -67,12 +67,14 @@ def send_message(call: Call, channel: ChannelName, text: Text) -> Sent:
 
 
 @kit.preview(send_message)
-def show_message(call: Call, channel: str, text: str) -> str:
+def show_message(call: Call, channel: str, text: str) -> Preview:
     found = _checked(call, channel, text)
     if found.kind == "smtp":
-        return f"To: {', '.join(found.to)} (channel {channel})\nSubject: {_subject(found, text)}\n\n{text}"
+        sender = call.mail.settings.sender
+        heading = f"From: {sender}\nTo: {', '.join(found.to)} (channel {channel})\nSubject: {_subject(found, text)}"
+        return Preview(f"{heading}\n\n{text}", version=heading)
     where = f"the inbox of {call.actor}" if found.kind == "inbox" else f"the {found.kind} channel {channel}"
-    return f"To: {where}\n\n{text}"
+    return Preview(f"To: {where}\n\n{text}")
 
 
 @kit.effect(deduplicated=True)
