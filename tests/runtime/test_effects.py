@@ -287,3 +287,16 @@ def test_a_rerunnable_tool_is_simply_run_again_after_a_crash(start_courier, worl
     becomes(ann, result, "completed")
     (world / "cal").write_text("drop")
     assert verdict(ann("compute", to="cal")) == "internal_error"
+
+
+def test_a_delegated_change_gives_the_result_and_its_own_effects_follow_only_its_success(ann, world):
+    (world / "port").write_text("refuse")
+    assert (ann("move", to="port", tell=["bea"])["outcome"], deliveries(world)) == ("rejected", [])
+    (world / "cal").write_text("refuse")
+    result = ann("move", to="dock", tell=["bea", "cal"])
+    assert (result["outcome"], states(result)) == ("partial", ["completed", "failed"])
+    assert [notice["state"] for notice in result["notices"]] == ["completed", "rejected"]
+    (world / "cal").unlink()
+    retried = ann("retry_effect", effect_id=result["notices"][1]["effect_id"])
+    assert [notice["state"] for notice in retried["notices"]] == ["completed"] * 2
+    assert deliveries(world) == ["dock", "bea", "cal"]

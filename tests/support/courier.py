@@ -120,6 +120,30 @@ def send_keyed(call: Call, to: str) -> Sent:
     return deliver(call, to)
 
 
+@dataclass
+class Notice:
+    effect_id: str
+    state: str = "pending"
+
+
+@dataclass
+class Moved:
+    notices: list[Notice]
+
+
+@courier.effect
+def move_abroad(call: Call, to: str, tell: list[str]) -> Moved:
+    notices = [Notice(call.enqueue(notify, to=name, key="hunter2")) for name in tell]
+    deliver(call, to)
+    return Moved(notices)
+
+
+@courier.write
+def move(call: Call, to: str, tell: list[str]) -> Moved:
+    """Move a parcel, and then tell people."""
+    return call.delegate(move_abroad, to=to, tell=tell)
+
+
 @courier.external(rerunnable=True)
 def compute(call: Call, to: str) -> Sent:
     """Do something that can safely be done again."""

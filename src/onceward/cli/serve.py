@@ -82,6 +82,7 @@ def _serve_http(opening: Opening, place: Place, host: str, port: int) -> None:
     from onceward.web.app import App
 
     with opening() as runtime, server.listen(host, port) as listener, _event_loop(runtime) as runner:
+        runtime.open().serving_at = server.base_url(host, listener)
         app = App(runtime, host)
         _welcome(place, runtime, server.base_url(host, listener))
         runner.run(server.serve(app, listener))

@@ -11,7 +11,6 @@ from pydantic import PydanticUserError
 
 from onceward.contract.errors import ContractError
 from onceward.contract.inputs import Inputs
-from onceward.contract.outputs import Outputs
 from onceward.contract.signatures import read_signature
 
 if TYPE_CHECKING:
@@ -59,13 +58,13 @@ class Effect(Action):
         seconds: float | None,
         deduplicated: bool,
         rerunnable: bool = False,
-        outputs: Outputs | None = None,
+        is_tool: bool = False,
     ) -> None:
         super().__init__(toolkit, name, function, seconds, has_id=False)
         self.deduplicated = deduplicated
         self.rerunnable = rerunnable
-        # Set when it is an external tool's own function, whose value is that tool's result.
-        self.outputs = outputs
+        # Whether it is an external tool's own function.
+        self.is_tool = is_tool
         self.reconcile: Callable[..., Any] | None = None
 
 

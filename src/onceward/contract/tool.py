@@ -107,7 +107,7 @@ class Tool(Action):
         self.repeatable: bool = options.get("repeatable", False)
         self.destructive: bool = options.get("destructive", self.changes)
         self.idempotent: bool = options.get("idempotent", not self.changes)
-        self.effects_only: bool = options.get("effects_only", kind == "external")
+        self.effects_only: bool = options.get("effects_only", False)
         approval = options.get("approval", False)
         self.approval: bool | Callable[..., Any] = self.companion(approval) if callable(approval) else approval
         self.preview: Callable[..., Any] | None = None
@@ -119,7 +119,7 @@ class Tool(Action):
         self.effect: Effect | None = None
         if kind == "external":
             safety = {option: options.get(option, False) for option in ("deduplicated", "rerunnable")}
-            self.effect = Effect(toolkit, name, function, seconds=self.seconds, outputs=self.outputs, **safety)
+            self.effect = Effect(toolkit, name, function, seconds=self.seconds, is_tool=True, **safety)
             # Its time limit is its effect's; storing the intent has the usual one.
             self.seconds = None
 

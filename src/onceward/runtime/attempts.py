@@ -133,8 +133,8 @@ class Attempt:
 
     def _complete(self, value: Any) -> None:
         try:
-            if self._effect.outputs:
-                fields = self._effect.outputs.result(value)
+            if self._stored.result_of:
+                fields = self._effect.toolkit.tools[self._stored.result_of].outputs.result(value)
                 del fields["outcome"]
                 self._end("completed", "Done.", fields)
                 return
@@ -158,9 +158,9 @@ class Attempt:
     def _end(self, state: State, evidence: str, result: dict[str, Any] | None = None) -> None:
         with self._guard:
             self._holds_lease = False
-            wrote = self._call._wrote if state != "failed" else None
+            by_call = self._call if state != "failed" else None
             due_at = self._next_check() if state == "uncertain" else None
-            self._settle(state, evidence, result=result, due_at=due_at, wrote=wrote)
+            self._settle(state, evidence, result=result, due_at=due_at, by_call=by_call)
 
     def _settle(self, state: State, evidence: str, **more: Any) -> None:
         if state == "uncertain" and self._effect.rerunnable:

@@ -37,6 +37,7 @@ class Backend:
         self.toolkit_settings = toolkit_settings
         self.effects = {(effect.toolkit.source, effect.name): effect for effect in effects}
         self.policy = policy
+        self.serving_at: str | None = None
         self.clock = clock
         self.database = _open(home, toolkit_settings)
         self.ledger = Ledger(self.database, clock)

@@ -34,6 +34,7 @@ class Queued(NamedTuple):
     effect: Effect
     arguments: Arguments
     target: str
+    result_of: str | None
 
 
 class Call(Rows):
@@ -85,18 +86,34 @@ class Call(Rows):
         return self._backend.home.data
 
     @property
+    def public_url(self) -> str | None:
+        """Where people reach this server's pages: `http.public_url`, or the address that it is serving on."""
+        url = self._backend.home.settings.http.public_url or self._backend.serving_at
+        return url and url.rstrip("/")
+
+    @property
     def private_paths(self) -> tuple[Path, ...]:
         """Where Onceward keeps its data and settings, which no tool should expose."""
         return self._backend.home.private_paths
 
     def enqueue(self, effect: Callable[..., Any], /, **arguments: Any) -> str:
-        """Have an effect run once this write has committed. Returns the effect's ID."""
-        if self._transaction is None or self._attempt:
-            raise TypeError("Only a @toolkit.write can enqueue an effect.")
+        """Have an effect run once this write has committed, or this effect has completed. Returns its ID."""
+        if self._transaction is None and self._attempt is None:
+            raise TypeError("Only a @toolkit.write or an effect can enqueue an effect.")
         defined = self._action.toolkit.effect_of(effect)
-        if defined.outputs:
+        if defined.is_tool:
             raise TypeError(f"{defined.name} is a tool. Only a @toolkit.effect can be enqueued.")
         return self._enqueue(defined, defined.inputs.check_own(arguments))
+
+    def delegate(self, effect: Callable[..., Any], /, **arguments: Any) -> Any:
+        """`return call.delegate(...)` from a write that has changed nothing, to be external for this one call.
+
+        The effect's value becomes the tool's result, and its refusal the tool's.
+        """
+        if self._attempt or self._queued or self._wrote:
+            raise TypeError("Only a write that has changed and enqueued nothing can delegate.")
+        self.enqueue(effect, **arguments)
+        self._queued[0] = self._queued[0]._replace(result_of=self._action.name)
 
     @property
     def key(self) -> str:
@@ -187,8 +204,8 @@ class Call(Rows):
             raise TypeError(f"{self._action.name} is not running as an effect or an external tool.")
         return self._attempt
 
-    def _enqueue(self, effect: Effect, arguments: Arguments) -> str:
-        self._queued.append(Queued(new_id("effect"), effect, arguments, self._target(arguments)))
+    def _enqueue(self, effect: Effect, arguments: Arguments, result_of: str | None = None) -> str:
+        self._queued.append(Queued(new_id("effect"), effect, arguments, self._target(arguments), result_of))
         return self._queued[-1].id
 
     def _target(self, arguments: Arguments) -> str:

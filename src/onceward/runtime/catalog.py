@@ -26,14 +26,14 @@ class Catalog(Mapping[str, Tool]):
             effect
             for toolkit in changing
             for effect in toolkit.effects.values()
-            if effect.outputs is None or effect.name in self._tools
+            if not effect.is_tool or effect.name in self._tools
         ]
         if changing:
             from onceward.runtime.builtin import operations
 
             self._add(operations.tools["get_operation"])
             # An external tool that is refused is simply rejected, and leaves nothing to retry.
-            if any(effect.outputs is None for effect in self.effects):
+            if any(not effect.is_tool for effect in self.effects):
                 self._add(operations.tools["retry_effect"])
         for name in only or ():
             known = [*self._tools, *(name for toolkit in toolkits for name in toolkit.tools)]

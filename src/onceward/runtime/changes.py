@@ -9,6 +9,7 @@ from onceward.contract.ids import new_id
 from onceward.contract.outcomes import Conflict
 from onceward.contract.tool import Preview, Tool
 from onceward.runtime.call import Call
+from onceward.runtime.effects import summarise
 from onceward.runtime.fingerprints import fingerprint
 from onceward.runtime.operations import Operation
 
@@ -110,9 +111,10 @@ def _run(call: Call, tool: Tool, transaction: Transaction, operation: Operation)
     if tool.before:
         call._run(tool.before, apart=True)
     if tool.effect:
-        call._enqueue(tool.effect, tool.inputs.pinned(call._arguments))
-    else:
-        operation.fields = tool.outputs.result(call._run(apart=True))
+        call._enqueue(tool.effect, tool.inputs.pinned(call._arguments), result_of=tool.name)
+    value = None if tool.effect else call._run(apart=True)
+    if not (call._queued and call._queued[0].result_of):
+        operation.fields = tool.outputs.result(value)
         del operation.fields["outcome"]
     operation.outcome, operation.status, operation.expires_at = "completed", {}, None
     operation.updated_at = backend.clock()
@@ -121,4 +123,4 @@ def _run(call: Call, tool: Tool, transaction: Transaction, operation: Operation)
     if call._queued:
         operation.effects_only = tool.effects_only
         operation.charges = call.tier.charges if "tier" in vars(call) else []
-        backend.outbox.add(transaction, operation, call._queued, call.approved_version)
+        summarise(operation, backend.outbox.add(transaction, operation, call._queued, call.approved_version))

@@ -14,6 +14,7 @@ class StoredEffect:
     """
     Attributes:
         arguments: Its exact arguments as JSON, kept only while it may still run.
+        result_of: The tool whose result its value is, when it is the change itself.
         about: The start of those, without secrets.
         result: An external tool's fields once completed, or the refusal once failed.
         sent_at: When it was sent; a resend under the same key does not count.
@@ -30,6 +31,7 @@ class StoredEffect:
     source: str
     target: str
     name: str
+    result_of: str | None
     arguments: str | None
     about: str
     approved_version: Any
@@ -75,23 +77,26 @@ class StoredEffect:
 def summarise(operation: Operation, effects: list[StoredEffect]) -> None:
     """Set an operation's outcome and status from the states of its effects."""
     states = {effect.state for effect in effects}
-    # An external tool's one effect is the call itself, and would only say the same again.
-    is_external = effects[0].name == operation.tool
-    listed = {"effects": [effect.shown() for effect in effects]}
-    saved = "" if operation.effects_only else "The change itself is saved. "
+    main = effects[0] if effects[0].result_of else None
+    if main and main.state == "completed":
+        operation.fields = main.result or {}
+    _fill_in_states(operation.fields, {effect.id: effect for effect in effects})
+    # The effect that is the change itself would only say again what the outcome does.
+    shown = [e.shown() for e in effects if e is not main or (e.evidence and e.state != "completed")]
+    listed = {"effects": shown} if shown else {}
+    is_saved = main.state == "completed" if main else not operation.effects_only
+    saved = "The change itself is saved. " if is_saved else ""
     outcome: Outcome
     status: dict[str, Any]
     if states & {"queued", "running"}:
         operation.set_running()
-        is_telling = not is_external or effects[0].evidence
-        outcome, status = "pending", operation.status | (listed if is_telling else {})
+        outcome, status = "pending", operation.status | listed
     elif "uncertain" in states:
         advice = "Something may or may not have happened. Do not send the call again: follow each next_action."
         outcome, status = "uncertain", {"suggestion": saved + advice} | listed
     elif states == {"completed"}:
-        outcome, status = "completed", {} if is_external else listed
-        operation.fields = (effects[0].result or {}) if is_external else operation.fields
-    elif states == {"failed"} and operation.effects_only:
+        outcome, status = "completed", listed
+    elif states == {"failed"} and not is_saved:
         status = dict(effects[0].result or {})
         outcome = status.pop("outcome")
         status["error"] = " ".join(dict.fromkeys(effect.evidence for effect in effects))
@@ -99,3 +104,11 @@ def summarise(operation: Operation, effects: list[StoredEffect]) -> None:
         advice = "Tell the user which part failed. Do not send the call again: follow each next_action."
         outcome, status = "partial", {"reason": "effect_failed", "suggestion": saved + advice} | listed
     operation.outcome, operation.status = outcome, status
+
+
+def _fill_in_states(fields: dict[str, Any], effects: dict[str, StoredEffect]) -> None:
+    """An object in a result, or in one of its lists, that has an `effect_id` and a `state` follows that effect."""
+    for value in (fields, *fields.values()):
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, dict) and "state" in item and (effect := effects.get(str(item.get("effect_id")))):
+                item["state"] = "rejected" if effect.state == "failed" else effect.shown()["state"]

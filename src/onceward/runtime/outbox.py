@@ -1,6 +1,6 @@
 """The table in which effects wait, and every change of their state."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -10,7 +10,7 @@ from onceward.contract.outcomes import Rejected
 from onceward.contract.wording import shorten
 from onceward.runtime.actors import lock_of
 from onceward.runtime.audit import AuditLog
-from onceward.runtime.call import Queued
+from onceward.runtime.call import Call, Queued
 from onceward.runtime.effects import State, StoredEffect, summarise
 from onceward.runtime.ledger import Ledger
 from onceward.runtime.operations import NOT_APPLIED, Operation
@@ -49,7 +49,10 @@ class Outbox:
         self._audit = audit
         self._clock = clock
 
-    def add(self, transaction: Transaction, operation: Operation, queued: Sequence[Queued], version: Any) -> None:
+    def add(
+        self, transaction: Transaction, operation: Operation, queued: Sequence[Queued], version: Any, first: int = 0
+    ) -> list[StoredEffect]:
+        now = self._clock()
         stored = [
             StoredEffect(
                 id=each.id,
@@ -60,16 +63,17 @@ class Outbox:
                 source=each.effect.toolkit.source,
                 target=each.target,
                 name=each.effect.name,
+                result_of=each.result_of,
                 arguments=each.arguments.encoded.decode(),
                 about=shorten(each.arguments.shown, _LONGEST_ABOUT),
                 approved_version=version,
-                due_at=operation.updated_at,
-                updated_at=operation.updated_at,
+                due_at=now,
+                updated_at=now,
             )
-            for position, each in enumerate(queued)
+            for position, each in enumerate(queued, first)
         ]
         transaction.execute(effects.insert(), [asdict(effect) for effect in stored])
-        summarise(operation, stored)
+        return stored
 
     def find(self, executor: Executor, effect_id: str) -> StoredEffect | None:
         return next((StoredEffect(**row) for row in executor.execute(_BY_ID, {"effect_id": effect_id})), None)
@@ -124,7 +128,7 @@ class Outbox:
         result: dict[str, Any] | None = None,
         due_at: float | None = None,
         keep_lease: bool = False,
-        wrote: Mapping[str, bool] | None = None,
+        by_call: Call | None = None,
     ) -> None:
         """Record how an attempt ended, unless it has lost its lease."""
         changes = {
@@ -136,7 +140,7 @@ class Outbox:
         }
         with self._database.transaction(lock_of(held.actor)) as transaction:
             self._move(
-                transaction, held, changes | {"fence": held.fence + (not keep_lease)}, held.actor, "worker", wrote
+                transaction, held, changes | {"fence": held.fence + (not keep_lease)}, held.actor, "worker", by_call
             )
 
     def requeue(self, transaction: Transaction, effect: StoredEffect, by: str, via: str) -> None:
@@ -163,7 +167,7 @@ class Outbox:
         changes: Row,
         by: str,
         via: str,
-        wrote: Mapping[str, bool] | None = None,
+        by_call: Call | None = None,
     ) -> bool:
         """Change an effect's state, and its operation's to match. The caller holds the actor's lock."""
         is_news = changes["state"] != effect.state
@@ -174,8 +178,12 @@ class Outbox:
         operation = self._ledger.by_job(transaction, effect.job_id)
         if operation is None:
             return False
-        self._ledger.note_writes(transaction, operation, wrote or {})
-        summarise(operation, self.of(transaction, effect.job_id))
+        all_effects = self.of(transaction, effect.job_id)
+        if by_call:
+            self._ledger.note_writes(transaction, operation, by_call._wrote)
+            if by_call._queued and effect.state == "completed":
+                all_effects += self.add(transaction, operation, by_call._queued, None, first=len(all_effects))
+        summarise(operation, all_effects)
         if operation.outcome in NOT_APPLIED:
             self._tiers.refund(transaction, operation.charges)
             transaction.execute(effects.update().where(effects.c.job_id == effect.job_id), {"arguments": None})

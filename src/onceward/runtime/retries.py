@@ -34,7 +34,7 @@ def retry(
     if call is None:
         raise Rejected(
             "not_configured",
-            "This server cannot send that effect: its target, such as an address in the settings, is not the same here.",
+            "This server cannot send that effect: its target, such as an address in the settings, differs here.",
             "Make a new call for just the part that failed.",
         )
     toolkit = call._action.toolkit

@@ -62,6 +62,7 @@ effects = Table(
     Column("source", Text, nullable=False),
     Column("target", Text, nullable=False),
     Column("name", Text, nullable=False),
+    Column("result_of", Text),
     Column("about", Text, nullable=False),
     Column("state", Text, nullable=False),
     Column("evidence", Text, nullable=False),

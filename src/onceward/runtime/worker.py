@@ -107,6 +107,7 @@ class Worker:
             return False
         attempt = self._attempts[effect_id] = Attempt(call)
         attempt.run()
+        self.send([queued.id for queued in call._queued], loop)
         return True
 
     def _pick_up(self) -> None:
