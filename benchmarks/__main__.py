@@ -1,12 +1,14 @@
 """Runs every benchmark, or those whose names (such as `tasks.listing`) contain an argument."""
 
+import importlib
+import pkgutil
 import sys
 
-from benchmarks import calls, console, files, tasks
+import benchmarks
 
 print("| measure | medians | ratio | target |\n|---|---|---|---|")
-for module in (calls, tasks, files, console):
-    for benchmark in module.BENCHMARKS:
-        name = f"{module.__name__.removeprefix('benchmarks.')}.{benchmark.__name__}"
-        if any(word in name for word in sys.argv[1:] or [""]):
-            benchmark()
+for module in pkgutil.iter_modules(benchmarks.__path__):
+    if module.name != "__main__":
+        for benchmark in getattr(importlib.import_module(f"benchmarks.{module.name}"), "BENCHMARKS", ()):
+            if any(word in f"{module.name}.{benchmark.__name__}" for word in sys.argv[1:] or [""]):
+                benchmark()

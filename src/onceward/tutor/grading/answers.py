@@ -92,7 +92,7 @@ def grade_value(response: str, variable: str, value: str) -> Verdict:
     with suppress(ValueError, SyntaxError):
         if isinstance(text := ast.literal_eval(value), str):
             spellings = {tidy(text), value, f'"{text}"'} - {""}
-            if spellings & {named.sub("", reading, count=1) for reading in _readings(response)}:
+            if any(spellings & {reading, named.sub("", reading, count=1)} for reading in _readings(response)):
                 return Verdict("right")
             value = text or value
     return grade_prediction(named.sub("", tidy(response), count=1), value)
