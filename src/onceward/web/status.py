@@ -37,5 +37,5 @@ async def status(runtime: Runtime, scope: Scope) -> Response:
             headers["Retry-After"] = str(result["retry_after_seconds"])
         return JSONResponse(result, _STATUS_OF_REFUSAL.get(result["reason"], 400), headers)
     if result.outcome == "pending":
-        result["status_url"] = status_url(runtime, request, result["operation_id"])
+        result["status_url"] = status_url(runtime, request, result)
     return JSONResponse(result, headers=headers)
