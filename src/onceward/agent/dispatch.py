@@ -1,0 +1,185 @@
+"""Carries a model's calls to the runtime, and sees each one through to an outcome that the model can act on."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+from onceward.agent.arguments import parsed
+from onceward.contract.ids import new_id
+from onceward.contract.outcomes import Outcome, Rejected, Result
+from onceward.runtime.actors import canonical_actor, login_name
+from onceward.runtime.operations import Operation
+from onceward.runtime.output import bound
+
+if TYPE_CHECKING:
+    from onceward.runtime.runtime import Runtime
+
+Approver = Callable[[str, str], Awaitable[bool | None]]
+CallTool = Callable[[str, Any], Awaitable[Result]]
+
+WAIT_SECONDS = 60.0
+# Long enough for the first three checks of an uncertain effect.
+_RECONCILE_SECONDS = 10.0
+_POLL_SECONDS = 0.05
+
+
+@dataclass
+class Change:
+    """One operation as the ledger has it now. `arguments` is the start of their JSON, without secrets."""
+
+    tool: str
+    outcome: Outcome
+    operation_id: str
+    job_id: str
+    arguments: str
+    result: dict[str, Any]
+
+
+class Dispatcher:
+    """One conversation's calls, as one actor.
+
+    Args:
+        approve: Asks a person, given the tool's name and its preview. True approves, False denies, and None leaves
+            the request pending, as does having no such function.
+        call_tool: Makes each call in place of `runtime.acall`.
+        wait_seconds: How long to wait for a change that is still running.
+    """
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        *,
+        actor: str | None = None,
+        approve: Approver | None = None,
+        call_tool: CallTool | None = None,
+        wait_seconds: float = WAIT_SECONDS,
+    ) -> None:
+        self.runtime = runtime
+        self.actor = canonical_actor(login_name() if actor is None else actor)
+        self._approve = approve
+        self._call_tool = call_tool or partial(runtime.acall, actor=self.actor, via="agent")
+        self._wait_seconds = wait_seconds
+        self._made: list[str] = []
+        self._unsettled: set[str] = set()
+        self._writing: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+
+    @property
+    def instructions(self) -> str:
+        """What a model should be told of these tools and their results."""
+        from onceward.mcp.server import _instructions
+
+        return _instructions(self.runtime.tools) or ""
+
+    def call(self, name: str, arguments: Any = None) -> Result:
+        """Run one call. `arguments` is what the model sent, as an object or as JSON text."""
+        return self.runtime.run(self.acall(name, arguments))
+
+    async def acall(self, name: str, arguments: Any = None) -> Result:
+        tool = self.runtime.tools.get(name)
+        try:
+            arguments = parsed(arguments) if tool else {}
+            if not (tool and tool.changes and isinstance(arguments, dict)):
+                result = await self._call_tool(name, arguments)
+                return await self._see_through(result, may_ask=result.get("operation_id") in self._unsettled)
+            # Frameworks run a reply's calls side by side, but each change must know how the one before it ended.
+            async with self._writing.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+                return await self._change(name, arguments)
+        except Rejected as refusal:
+            return refusal.result()
+
+    def take_changes(self) -> list[Change]:
+        """The operations since the last time, to show the user. An uncertain one then stops holding back others."""
+        made, self._made, self._unsettled = self._made, [], set()
+        operations = {each.job_id: each for each in map(self._find, made) if each}
+        return [
+            Change(each.tool, each.outcome, each.operation_id, each.job_id, each.arguments, each.result())
+            for each in operations.values()
+        ]
+
+    async def _change(self, name: str, arguments: dict[str, Any]) -> Result:
+        await self._hold_back()
+        given = arguments.get("operation_id")
+        if given in (None, ""):
+            # With the ID known beforehand, the change can be found even if its reply never comes.
+            arguments = arguments | {"operation_id": new_id("op")}
+        operation_id = str(arguments["operation_id"])
+        earlier = await asyncio.to_thread(self._find, operation_id) if given else None
+        if not (earlier and earlier.outcome == "completed"):
+            self._made.append(operation_id)
+            self._unsettled.add(operation_id)
+        result = await self._see_through(await _to_its_end(self._call_tool(name, arguments)), may_ask=True)
+        if result.outcome == "completed":
+            self._unsettled.discard(operation_id)
+        return result
+
+    async def _hold_back(self) -> None:
+        for operation_id in list(self._unsettled):
+            operation = await asyncio.to_thread(self._find, operation_id)
+            if operation and operation.outcome == "uncertain":
+                raise Rejected(
+                    "held_back",
+                    f"This call was not run: nobody knows yet whether your earlier {operation.tool} was applied.",
+                    "Change nothing more for now. Tell the user what is uncertain, and what is left to do.",
+                    uncertain=operation.result(),
+                )
+            if not (operation and operation.outcome == "pending"):
+                self._unsettled.discard(operation_id)
+
+    async def _see_through(self, result: Result, *, may_ask: bool) -> Result:
+        if result.outcome not in ("pending", "uncertain") or "job_id" not in result:
+            return result
+        if may_ask and result.get("reason") == "awaiting_approval":
+            await self._ask(result["job_id"])
+        operation = await self._wait_for(result["job_id"])
+        if operation is None:
+            return result
+        present = operation.result(replayed=True) if result.get("replayed") else operation.result()
+        return bound(present, None, self.runtime.settings.limits.output_bytes)
+
+    async def _ask(self, job_id: str) -> None:
+        from onceward.runtime.viewers import Viewer
+
+        jobs = self.runtime.jobs
+        if self._approve and (approval := await asyncio.to_thread(jobs.approval, job_id)):
+            verdict = await self._approve(approval.tool, approval.preview)
+            if isinstance(verdict, bool):
+                await _to_its_end(jobs.decide(Viewer(self.actor), job_id, approve=verdict, via="agent"))
+
+    async def _wait_for(self, job_id: str) -> Operation | None:
+        started = time.monotonic()
+        while True:
+            operation = await asyncio.to_thread(self._find, job_id)
+            if operation is None or time.monotonic() - started >= await asyncio.to_thread(self._patience, operation):
+                return operation
+            await asyncio.sleep(_POLL_SECONDS)
+
+    def _patience(self, operation: Operation) -> float:
+        if operation.outcome == "uncertain":
+            effects = self.runtime.jobs.effects(operation.job_id)
+            # One that has settled since the operation was read is worth another look too.
+            is_stuck = any(effect.state == "uncertain" and effect.due_at is None for effect in effects)
+            return 0 if is_stuck else min(self._wait_seconds, _RECONCILE_SECONDS)
+        return self._wait_seconds if operation.is_running else 0
+
+    def _find(self, any_id: str) -> Operation | None:
+        if "\0" in any_id or any_id.encode(errors="ignore").decode() != any_id:
+            return None  # The runtime refuses such an ID, and a database cannot look for it.
+        backend = self.runtime.open()
+        found = backend.ledger.find(backend.database, self.actor, any_id)
+        return backend.ledger.by_job(backend.database, found.follows) if found and found.follows else found
+
+
+async def _to_its_end(change: Awaitable[Result]) -> Result:
+    """A change that is under way finishes before a cancellation goes on, so that the ledger is then the whole truth."""
+    task = asyncio.ensure_future(change)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        await asyncio.wait([task])
+        raise
