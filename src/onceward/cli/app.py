@@ -13,6 +13,7 @@ from onceward.cli import (
     operations,
     resolve,
     serve,
+    servers,
     tiers,
     tokens,
     tools,
@@ -35,6 +36,7 @@ for command in (
     app.command()(command)
 app.add_typer(tokens.app, name="tokens")
 app.add_typer(tiers.app, name="tiers")
+app.add_typer(servers.app, name="servers")
 app.command()(learn.learn)
 app.add_typer(tutor.app, name="tutor")
 

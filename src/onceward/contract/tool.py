@@ -111,6 +111,8 @@ class Tool(Action):
         approval = options.get("approval", False)
         self.approval: bool | Callable[..., Any] = self.companion(approval) if callable(approval) else approval
         self.preview: Callable[..., Any] | None = None
+        # While true it is not listed, and calls are refused.
+        self.is_withheld = False
         self.before: Callable[..., Any] | None = None
         # A tool that names no resource is taken to use its toolkit's, as one.
         unnamed = [] if "reads" in options or "writes" in options else [toolkit.name]

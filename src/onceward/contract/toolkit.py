@@ -146,6 +146,12 @@ class Toolkit:
 
         return add
 
+    def opened(self, backend: Any) -> None:
+        """Called once a runtime has opened its database, for a toolkit that holds something open."""
+
+    def close(self) -> None:
+        """Called when that runtime closes."""
+
     def _change_of(self, function: Callable[..., Any]) -> Tool:
         for tool in self.tools.values():
             if tool.function is function and tool.changes:

@@ -9,6 +9,14 @@ from onceward.contract.toolkit import Toolkit
 from onceward.contract.wording import did_you_mean, shorten
 
 
+def withheld(tool: Tool) -> Rejected:
+    return Rejected(
+        "tool_changed",
+        f"Its server has changed or removed {tool.name}, so it is withheld until a person has looked.",
+        f"Do not retry. Tell the user, who can run `onceward servers accept {tool.toolkit.name}`.",
+    )
+
+
 class Catalog(Mapping[str, Tool]):
     def __init__(
         self, toolkits: Sequence[Toolkit], only: Collection[str] | None = None, *, read_only: bool = False
@@ -44,10 +52,10 @@ class Catalog(Mapping[str, Tool]):
         return self._tools[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._tools)
+        return (name for name, tool in self._tools.items() if not tool.is_withheld)
 
     def __len__(self) -> int:
-        return len(self._tools)
+        return sum(1 for _ in self)
 
     def of(self, toolkit: Toolkit) -> "Catalog":
         """The tools of one toolkit, and the built-in ones that they need."""
@@ -55,11 +63,13 @@ class Catalog(Mapping[str, Tool]):
 
     def find(self, name: str) -> Tool:
         if tool := self._tools.get(name):
+            if tool.is_withheld:
+                raise withheld(tool)
             return tool
         raise Rejected(
             "unknown_tool",
-            f"There is no tool '{shorten(name)}'.{did_you_mean(name, self._tools)}",
-            f"Call one of: {shorten(', '.join(self._tools), 1000)}.",
+            f"There is no tool '{shorten(name)}'.{did_you_mean(name, self)}",
+            f"Call one of: {shorten(', '.join(self), 1000)}.",
         )
 
     def _add(self, tool: Tool) -> None:
@@ -67,5 +77,5 @@ class Catalog(Mapping[str, Tool]):
         if other is not tool:
             raise SetupError(
                 f"The toolkits '{other.toolkit.name}' and '{tool.toolkit.name}' both have a tool '{tool.name}'. "
-                "Rename one."
+                "Rename one, leave it out with --only, or give its [servers] table a `prefix`."
             )

@@ -68,7 +68,8 @@ class Runtime:
     ) -> None:
         self.home = replace(Home.find(data, db, config), overrides=overrides or {})
         self.settings = self.home.settings
-        self.tools = Catalog(load_toolkits(toolkits), only, read_only=read_only)
+        self._loaded = load_toolkits(toolkits, self.settings.servers)
+        self.tools = Catalog(self._loaded, only, read_only=read_only)
         self.policy = Policy(self.settings, self.tools.values())
         self._toolkit_settings = {toolkit: self.home.settings_of(toolkit) for toolkit in self.tools.toolkits}
         self._clock = clock
@@ -81,6 +82,9 @@ class Runtime:
         self._opening = threading.Lock()
         self._closed = False
         self.calls_under_way = 0
+        # Another server's tools are listed only once they have been compared with those accepted.
+        if any(toolkit.name in self.settings.servers for toolkit in self._loaded):
+            self.open()
 
     def call(self, tool: str, arguments: Mapping[str, Any] | None = None, *, actor: str | None = None) -> Result:
         """Call a tool as `actor` (default: the login name). A refusal or a failure is a result, not an exception."""
@@ -205,6 +209,8 @@ class Runtime:
 
                 backend = Backend(self.home, self._toolkit_settings, self.tools.effects, self.policy, self._clock)
                 self._jobs = Jobs(backend, self.tools, self._execution, lambda: self.loop or self._background.loop())
+                for toolkit in self._loaded:
+                    toolkit.opened(backend)
                 self._backend = backend
                 if self.has_background_work:
                     self._jobs.worker.start()
@@ -218,6 +224,8 @@ class Runtime:
         if backend:
             atexit.unregister(self.close)
             self._jobs.worker.close()
+            for toolkit in self._loaded:
+                toolkit.close()
             backend.close()
         self._execution.close()
         self._background.close()

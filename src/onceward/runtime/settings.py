@@ -2,13 +2,23 @@
 
 import json
 import os
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 from urllib.parse import quote, unquote
 
-from pydantic import BaseModel, BeforeValidator, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    DirectoryPath,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
 
 from onceward.contract.errors import SetupError
 from onceward.contract.sections import Section, Tier, normalise_keys
@@ -59,12 +69,34 @@ class MailSettings(Section):
     seconds: PositiveFloat = 30
 
 
+class ServerSettings(Section):
+    command: Annotated[list[str], BeforeValidator(lambda it: shlex.split(it) if isinstance(it, str) else it)] = Field(
+        default_factory=list
+    )
+    env: dict[str, str] = Field(default_factory=dict)
+    pass_env: list[str] = Field(default_factory=list)
+    folder: DirectoryPath | None = None
+    url: str | None = Field(default=None, pattern=r"^https?://")
+    token_env: str | None = None
+    allow: list[str] = Field(default_factory=list)
+    read_only: list[str] = Field(default_factory=list)
+    prefix: str = ""
+    seconds: PositiveFloat = 60
+
+    @model_validator(mode="after")
+    def _check_one_way(self) -> Self:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("give either `command` or `url`")
+        return self
+
+
 class Settings(Section):
     operators: list[str] | None = None
     approval: ApprovalSettings = Field(default_factory=ApprovalSettings)
     mail: MailSettings | None = None
     limits: Limits = Field(default_factory=Limits)
     http: Http = Field(default_factory=Http)
+    servers: dict[str, ServerSettings] = Field(default_factory=dict)
     default_tier: str = "free"
     tiers: dict[str, Tier] = Field(default_factory=dict)
     toolkits: dict[str, dict[str, Any]] = Field(default_factory=dict)

@@ -3,9 +3,10 @@
 import importlib
 import importlib.util
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from onceward.contract.errors import SetupError
 from onceward.contract.toolkit import Toolkit
@@ -29,11 +30,16 @@ def require_extra(name: str) -> None:
         raise SetupError(f"The {name} toolkit needs the '{name}' extra: pip install '.[{name}]'")
 
 
-def load_toolkits(sources: Iterable[Toolkit | str]) -> list[Toolkit]:
+def load_toolkits(sources: Iterable[Toolkit | str], servers: Mapping[str, Any] | None = None) -> list[Toolkit]:
     found: list[Toolkit] = []
-    for source in sources:
+    for source in dict.fromkeys(sources):
         if isinstance(source, Toolkit):
             found.append(source)
+            continue
+        if servers and source in servers:
+            if source in SHIPPED:
+                raise SetupError(f"[servers.{source}] has the name of a shipped toolkit. Give it another.")
+            found.append(importlib.import_module("onceward.mcp.upstream.toolkit").Upstream(source, servers[source]))
             continue
         toolkits = [value for value in vars(_load(source)).values() if isinstance(value, Toolkit)]
         if not toolkits:
@@ -69,7 +75,7 @@ def _load_module(name: str) -> ModuleType:
         if not f"{name}.".startswith(f"{error.name}."):
             raise
     raise SetupError(
-        f"'{name}' is not a shipped toolkit ({', '.join(SHIPPED)}), a .py file or a module."
+        f"'{name}' is not a shipped toolkit ({', '.join(SHIPPED)}), a [servers] table, a .py file or a module."
         + did_you_mean(name, SHIPPED, likeness=0.7)
     )
 

@@ -168,4 +168,15 @@ sign_ins = Table(
     Column("expires_at", Double, nullable=False),
 )
 
+# The definition under which each tool of another server may be served. `by` is null for the first one seen.
+accepted_tools = Table(
+    "onceward_accepted_tools",
+    metadata,
+    Column("server", Text, primary_key=True),
+    Column("tool", Text, primary_key=True),
+    Column("definition", Text, nullable=False),
+    Column("by", Text),
+    Column("at", Double, nullable=False),
+)
+
 layout = Layout("onceward", metadata, migrations=[])

@@ -1,0 +1,75 @@
+import sys
+from typing import TYPE_CHECKING, Annotated, cast
+
+from typer import Argument, Option, Typer, confirm
+
+from onceward.cli.options import Json, Place, with_place
+from onceward.cli.output import print_records
+from onceward.contract.errors import SetupError
+from onceward.contract.wording import did_you_mean, inert, shorten
+
+if TYPE_CHECKING:
+    from onceward.mcp.upstream.toolkit import Upstream
+    from onceward.runtime.settings import ServerSettings
+
+app = Typer(help="Look at other people's MCP servers, and accept their changes.", no_args_is_help=True)
+Name = Annotated[str, Argument(metavar="NAME", help="A [servers.NAME] table of the settings.")]
+
+
+def _settings(place: Place, name: str) -> "ServerSettings":
+    with place.runtime() as runtime:
+        servers = runtime.settings.servers
+    if name not in servers:
+        raise SetupError(f"The settings have no [servers.{inert(name)}].{did_you_mean(name, servers)}")
+    return servers[name]
+
+
+@app.command()
+@with_place
+def show(place: Place, name: Name, as_json: Json = False) -> None:
+    """List every tool that a server offers, and how the settings treat it."""
+    from onceward.mcp.upstream.accepted import accepted, definition_of
+    from onceward.mcp.upstream.connection import offered_tools
+
+    settings = _settings(place, name)
+    with place.runtime() as runtime:
+        before = accepted(runtime.open(), name)
+    records = []
+    for tool in offered_tools(name, settings):
+        state = "read-only" if tool.name in settings.read_only else "allowed" if tool.name in settings.allow else "off"
+        has_changed = state != "off" and before.get(tool.name) not in (None, definition_of(tool))
+        description = (tool.description or "") if as_json else shorten(tool.description or "", 200)
+        records.append({"tool": tool.name, "state": "withheld" if has_changed else state, "description": description})
+    print_records(records, ["tool", "state", "description"], as_json=as_json, none="It offers no tools.")
+
+
+@app.command()
+@with_place
+def accept(
+    place: Place,
+    name: Name,
+    tools: Annotated[list[str] | None, Argument(metavar="TOOL", help="Only these.", show_default=False)] = None,
+    yes: Annotated[bool, Option("--yes", "-y", help="Accept what is shown without asking.")] = False,
+) -> None:
+    """Show how a server's tools have changed, and serve them again."""
+    from difflib import unified_diff
+
+    from onceward.mcp.upstream import accepted
+    from onceward.runtime.actors import login_name
+
+    _settings(place, name)
+    with place.runtime([name]) as runtime:
+        changes = cast("Upstream", runtime.tools.toolkits[0]).changes()
+        changes = {tool: change for tool, change in changes.items() if not tools or tool in tools}
+        if not changes:
+            print("Nothing has changed.")
+            return
+        for tool, (before, now) in changes.items():
+            lines = unified_diff(
+                before.splitlines(), now.splitlines(), f"{tool}, accepted", f"{tool}, now", lineterm=""
+            )
+            print(inert("\n".join(lines)), end="\n\n", flush=True)
+        if not (yes or (sys.stdin.isatty() and confirm("Accept?", err=True))):
+            raise SetupError("Nothing was accepted. Answer y at a terminal, or give --yes.")
+        accepted.accept(runtime.open(), name, {tool: now for tool, (_, now) in changes.items()}, by=login_name())
+    print(f"Accepted: {inert(', '.join(changes))}.")

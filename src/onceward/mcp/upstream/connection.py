@@ -1,0 +1,142 @@
+"""The link to one other server. It is made again when it breaks, and never repeats a call."""
+
+import asyncio
+import os
+import shutil
+import sys
+from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack, closing
+from typing import Any, TypeVar
+
+import httpx2
+import mcp_types as types
+from mcp import Client, StdioServerParameters
+from mcp.client.stdio import DEFAULT_INHERITED_ENV_VARS
+from mcp.client.streamable_http import streamable_http_client
+
+from onceward.contract.errors import SetupError
+from onceward.contract.wording import inert, shorten
+from onceward.runtime.background import BackgroundLoop
+from onceward.runtime.settings import ServerSettings
+
+T = TypeVar("T")
+_MOST_PAGES = 100
+
+
+class Unreachable(SetupError):
+    """No call was sent."""
+
+
+class Connection:
+    def __init__(self, name: str, settings: ServerSettings, on_change: Callable[[], None] = lambda: None) -> None:
+        self._name = name
+        self._settings = settings
+        self._on_change = on_change
+        self._loop = BackgroundLoop()
+        self._connecting = asyncio.Lock()
+        self._client: Client | None = None
+        self._holder: asyncio.Task[None] | None = None
+
+    def list_tools(self) -> list[types.Tool]:
+        """This also proves that the link works, so that a change is not sent into one that is already dead."""
+        return self._run(self._list_tools(), 2 * self._settings.seconds)
+
+    def call_tool(self, name: str, arguments: dict[str, Any], seconds: float) -> types.CallToolResult:
+        if (client := self._client) is None:
+            raise Unreachable(f"The server '{self._name}' is not connected.")
+        return self._run(client.call_tool(name, arguments), seconds)
+
+    def close(self) -> None:
+        if self._holder:
+            self._loop.run(self._disconnect())
+        self._loop.close()
+
+    def _run(self, work: Coroutine[Any, Any, T], seconds: float) -> T:
+        return self._loop.run(asyncio.wait_for(work, seconds))
+
+    async def _list_tools(self) -> list[types.Tool]:
+        async with self._connecting:
+            for is_fresh in (False, True)[self._client is None :]:
+                try:
+                    async with asyncio.timeout(self._settings.seconds):
+                        if is_fresh:
+                            await self._connect()
+                        return await self._read_pages()
+                except Exception as error:
+                    await self._disconnect()
+                    failure = error
+        while isinstance(failure, ExceptionGroup):
+            failure = failure.exceptions[0]
+        cause = "it did not answer" if isinstance(failure, TimeoutError) else inert(shorten(str(failure), 200))
+        raise Unreachable(f"Cannot use the server '{self._name}': {cause.rstrip('.')}.") from failure
+
+    async def _read_pages(self) -> list[types.Tool]:
+        assert self._client is not None
+        tools: list[types.Tool] = []
+        cursor = None
+        for _ in range(_MOST_PAGES):
+            page = await self._client.list_tools(cursor=cursor)
+            tools += page.tools
+            if not (cursor := page.next_cursor):
+                break
+        return tools
+
+    async def _connect(self) -> None:
+        ready: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
+        self._holder = asyncio.create_task(self._hold(ready))
+        self._client = await ready
+
+    async def _hold(self, ready: "asyncio.Future[Client]") -> None:
+        """The SDK's client must be entered and left by one task."""
+        try:
+            async with AsyncExitStack() as stack:
+                client = Client(
+                    await self._transport(stack), cache=None, validate_tool_results=False, message_handler=self._hear
+                )
+                ready.set_result(await stack.enter_async_context(client))
+                await asyncio.Event().wait()
+        except Exception as error:
+            if not ready.done():
+                ready.set_exception(error)
+
+    async def _disconnect(self) -> None:
+        holder, self._holder, self._client = self._holder, None, None
+        if holder:
+            holder.cancel()
+            await asyncio.wait([holder])
+
+    async def _hear(self, message: object) -> None:
+        if isinstance(message, types.ToolListChangedNotification):
+            self._on_change()
+
+    async def _transport(self, stack: AsyncExitStack) -> Any:
+        settings = self._settings
+        if settings.url is None:
+            return _child(settings)
+        headers = {"Authorization": f"Bearer {_variable(settings.token_env)}"} if settings.token_env else {}
+        http = httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(settings.seconds, read=None))
+        return streamable_http_client(settings.url, http_client=await stack.enter_async_context(http))
+
+
+def offered_tools(name: str, settings: ServerSettings) -> list[types.Tool]:
+    with closing(Connection(name, settings)) as connection:
+        return connection.list_tools()
+
+
+def _child(settings: ServerSettings) -> StdioServerParameters:
+    environment = settings.env | {name: _variable(name) for name in settings.pass_env}
+    program = shutil.which(os.path.expanduser(settings.command[0]), path=environment.get("PATH"))  # noqa: PTH111
+    if program is None:
+        raise SetupError(f"there is no program '{settings.command[0]}'")
+    command = [os.path.abspath(program), *settings.command[1:]]  # noqa: PTH100
+    if sys.platform != "win32":
+        # The SDK adds HOME, USER and the like. Only PATH stays, without which a script cannot find its interpreter.
+        unnamed = [name for name in DEFAULT_INHERITED_ENV_VARS if name != "PATH" and name not in environment]
+        command = ["/usr/bin/env", *(word for name in unnamed for word in ("-u", name)), *command]
+    return StdioServerParameters(command=command[0], args=command[1:], env=environment, cwd=settings.folder)
+
+
+def _variable(name: str) -> str:
+    if name not in os.environ:
+        raise SetupError(f"the variable {name} is not set")
+    return os.environ[name]
