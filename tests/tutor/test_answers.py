@@ -11,6 +11,13 @@ from tests.support.pupil import course
         *(("4 5\n", typed) for typed in ("4 5", "4 5  ", "4 5\r\n", "`4 5`", "```\n4 5\n```", "it prints 4 5", "4 5.")),
         *(("42\n", typed) for typed in ("I think it will print 42.", "The output is: `42`", "I think 42", "42?")),
         *(("1\n2\n3\n", typed) for typed in ("1\r\n2\r\n3", "1, 2, 3", "1 then 2 then 3", "1, 2 and 3", r"1\n2\n3")),
+        *(
+            ("2\n", typed)
+            for typed in ("its 2", "2!", "2??", "2...", "2 👍", "2 i think", "hmm 2", "Answer 2", "*2*", "\uff12")
+        ),
+        *(("False\nTrue\n", typed) for typed in ("first False then True", "False. True")),
+        ("-1\n", "\u20131"),
+        ("Go!\n", "it prints Go!."),
         ("hi\n", 'It prints "hi"'),
         ("it's\n", "it\u2019s"),
         ("not found\n", "not found"),
@@ -34,6 +41,14 @@ def test_right(output, response):
         "not 42",
         "maybe 42",
         "anything but 42",
+        "forty-two",
+        "total = 42",
+        "42 miles",
+        "Hi",
+        "ok",
+        "what?",
+        "B",
+        "status.",
         "'42'",
     ],
 )
@@ -65,11 +80,14 @@ def test_wrong_and_how(output, response, remark):
 
 
 def test_lines_run_together_are_asked_about_unless_that_is_a_known_mistake():
-    assert grade_prediction("1 2", "1\n2\n").kind == "unclear"
+    assert grade_prediction("1 2", "1\n2\n") == grade_prediction("7 7", "1\n2\n")
+    assert grade_prediction("1 2", "1\n2\n").kind == grade_prediction("Mild", "mild\n").kind == "unclear"
     assert grade_prediction("1 2", "1\n2\n", wrong=["3", "1 2"]).known == 1
 
 
-@pytest.mark.parametrize("response", ["", "?", "hint", "I don't know.", "no idea", "I\u2019m not sure"])
+@pytest.mark.parametrize(
+    "response", ["", "?", "hint", "I don't know.", "no idea", "hint pls", "help me", "I\u2019m not sure"]
+)
 def test_asking_for_help_is_no_answer(response):
     assert grade_prediction(response, "42\n").kind == "wants_hint"
 
@@ -82,6 +100,10 @@ def test_asking_for_help_is_no_answer(response):
             for typed in ("TypeError", "a type error", "error", "It will raise an error.", "it crashes")
         ),
         ("TypeError: can only concatenate str (not int) to str", "right"),
+        *((typed, "right") for typed in ("Error!", "a crash", "probably error", "some error", "TypeError exception")),
+        ("Error: NameError", "wrong"),
+        ("TypeError: or NameError", "unclear"),
+        ("error: no it prints 7", "unclear"),
         ("NameError", "wrong"),
         ("12", "wrong"),
         ("no error", "unclear"),
@@ -112,9 +134,33 @@ def test_an_observed_value(value, response, kind):
     [
         *(
             (typed, 1)
-            for typed in ("B", "b.", "(b)", "2", "option B", "I think B, because it is replaced", "second one")
+            for typed in (
+                "B",
+                "b.",
+                "(b)",
+                "2",
+                "option B",
+                "B?",
+                "its b",
+                "B i think",
+                "I think B, because it is replaced",
+                "second one",
+            )
         ),
-        *((typed, None) for typed in ("A variable holds one value", "A or B", "A, B", "not B", "D", "b, or maybe c")),
+        *(
+            (typed, None)
+            for typed in (
+                "A variable holds one value",
+                "A or B",
+                "A, B",
+                "not B",
+                "A, B or C",
+                "A, no wait B",
+                "A - no B",
+                "D",
+                "b, or maybe c",
+            )
+        ),
     ],
 )
 def test_choosing_a_reason(response, index):

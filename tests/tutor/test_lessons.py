@@ -65,9 +65,31 @@ def test_a_late_retry_or_report_does_not_answer_the_next_question(pupil):
     pupil.say(letter)
     pupil.ask()
     after = pupil.state
-    assert pupil.say(letter)["correct"] is True
     assert not pupil("update_progress", chapter=1, stage="investigate", correct=True)["counted"]
+    assert pupil.say(letter)["correct"] is None
     assert pupil.state == after
+
+
+def test_skipping_always_moves_on(pupil):
+    for _ in range(4):
+        pupil.ask()
+        pupil.stage = pupil.say("skip")["next_stage"]
+    assert (pupil.stage, pupil.state["exchanges_remaining"]) == ("predict", 46)
+
+
+def test_a_report_of_an_unclear_answer_or_of_a_stage_not_yet_asked_counts_for_nothing(pupil):
+    pupil.ask()
+    pupil.say("2 or 9")
+    assert not pupil("update_progress", chapter=1, stage="predict", correct=False)["counted"]
+    pupil.answer()
+    assert not pupil("update_progress", chapter=1, stage="run", correct=True)["counted"]
+    assert pupil.state["exchanges_remaining"] == 49
+
+
+def test_a_prediction_made_after_the_run_counts_for_less(runtime, pupil):
+    peeker = Pupil(caller(runtime), "Peeker")
+    peeker("generate_guidance", chapter_number=1, stage="run")
+    assert peeker.answer()["updated_confidence"] < pupil.answer()["updated_confidence"]
 
 
 def test_the_same_words_can_answer_two_questions_in_a_row(pupil):

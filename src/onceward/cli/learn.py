@@ -68,7 +68,11 @@ def _read(talk: "Conversation", console: "Console") -> str:
     lines = [input("> ")]
     while not lines[0].strip():
         lines = [input("> ")]
-    if talk.wants_code and not talk.is_command(lines[0]) and lines[0].strip().lower() not in ("quit", "hint", "skip"):
+    if (
+        talk.wants_code
+        and not talk.is_command(lines[0])
+        and lines[0].strip().lower() not in ("quit", "exit", "hint", "skip")
+    ):
         while (line := input("  ")).strip() != ".":
             lines.append(line)
     while not talk.wants_code and lines[-1].endswith("\\"):

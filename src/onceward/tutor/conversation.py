@@ -11,8 +11,9 @@ from onceward import Result
 CallTool = Callable[[str, dict[str, Any]], Awaitable[Result]]
 _POLL_SECONDS = 0.5
 _COMMAND = re.compile(
-    r"/?(read|chapter|exercises?|lesson|path|status|upgrade|help|menu)(?: +(\d{1,4}))?", re.IGNORECASE
+    r"/?(read|chapter|exercises?|lesson|path|status|upgrade|help|menu)(?: +(\d{1,4}))?[.!]?", re.IGNORECASE
 )
+_AT_THE_PAYWALL = "Type `upgrade` to see how to get more, or `path` for what is open to you."
 _HELP = """Answer each question in your own words, or type:
 
 - `hint` or `skip` when you are stuck
@@ -74,10 +75,8 @@ class Conversation:
             async for say in turn:
                 yield say
         except _Refused as refused:
-            can_upgrade = refused.result.get("reason") in ("tier_required", "quota_exceeded")
-            yield Say(
-                "text", refused.result["error"] + (" Type `upgrade` to see how to get more." if can_upgrade else "")
-            )
+            advice = {"tier_required": _AT_THE_PAYWALL, "quota_exceeded": "Type `upgrade` to see how to get more."}
+            yield Say("text", f"{refused.result['error']} {advice.get(refused.result.get('reason', ''), '')}".strip())
 
     async def _use(self, tool: str, **arguments: Any) -> Result:
         return _unless_refused(await self._call_tool(tool, {"learner_id": self.place.learner_id, **arguments}))
@@ -85,6 +84,10 @@ class Conversation:
     async def _resume(self) -> AsyncIterator[Say]:
         state = await self._use("get_learner_state")
         self.place.chapter, self.place.stage = state["current_chapter"], state["stage"]
+        if self.place.chapter > state["unlocked_chapters"]:
+            self.place.chapter, self.place.exercise_id = state["unlocked_chapters"], None
+            yield Say("text", f"Chapter {state['current_chapter']} is locked. {_AT_THE_PAYWALL}")
+            return
         async for say in self._ask(self.place.chapter, self.place.stage, introduce=True):
             yield say
 

@@ -63,6 +63,13 @@ class Learner:
 
     def chapter(self, number: int) -> "Chapter":
         """Every way to a chapter's content leads through here."""
+        if not 1 <= number <= len(self.course.chapters):
+            raise Rejected(
+                "not_found",
+                f"There is no chapter {number}. The course has chapters 1 to {len(self.course.chapters)}.",
+                "Call get_learning_path to see what comes next.",
+                requested_id=number,
+            )
         tier, last = self._call.tier, last_chapter(self._call)
         if number > last:
             raise Rejected(
@@ -70,13 +77,6 @@ class Learner:
                 f"Chapter {number} is locked: the '{tier.name}' tier has chapters 1 to {last}.",
                 f"Do not retry; tell the learner. {tier.upgrade}",
                 current_tier=tier.name,
-            )
-        if not 1 <= number <= len(self.course.chapters):
-            raise Rejected(
-                "not_found",
-                f"There is no chapter {number}. The course has chapters 1 to {len(self.course.chapters)}.",
-                "Call get_learning_path to see what comes next.",
-                requested_id=number,
             )
         return self.course.chapters[number - 1]
 

@@ -41,11 +41,12 @@ class Lessons:
         step = STAGES.index(stage)
         if current is None or (step == PREDICT and current[0].next_step > PREDICT):
             mastery.finish_if_mastered(progress, self._course, self._chapter)
-            step = PREDICT if self.last_graded(stage) else step
+            step = PREDICT if progress.last else step
             item = mastery.next_item(progress, self._chapter)
             current = Lesson(item=item.id, is_repeat=item.id in progress.times_seen), item
         progress.chapter, progress.lesson = self._chapter.number, current[0]
-        current[0].open_step, current[0].awaits_agent = max(step, current[0].next_step), False
+        current[0].is_repeat |= step > current[0].next_step == PREDICT
+        current[0].open_step, current[0].ungraded = max(step, current[0].next_step), None
         return current[1], max(step, current[0].next_step)
 
     def record(self, stage: Stage, judgement: Judgement, response: str | None, now: float) -> Graded:
@@ -61,7 +62,7 @@ class Lessons:
         )
         if lesson.next_step == PREDICT:
             progress.times_seen[item.id] = progress.times_seen.get(item.id, 0) + 1
-        lesson.next_step, lesson.open_step, lesson.awaits_agent = step + 1, None, False
+        lesson.next_step, lesson.open_step, lesson.ungraded = step + 1, None, None
         is_over = step == CHANGED or (step == REASON and response is None)
         if is_over:
             progress.lesson = None
@@ -78,8 +79,11 @@ class Lessons:
 
     def is_news(self, stage: Stage) -> bool:
         """Whether an agent's report is of an answer that has not been counted yet."""
-        last, current = self.last_graded(stage), self.current
+        last, current, latest = self.last_graded(stage), self.current, self._progress.last
         if current and self.open_question(stage):
-            return current[0].awaits_agent or last is None or last.response is None
+            if current[0].ungraded:
+                return current[0].ungraded == "left_to_agent"
+            return last is None or last.response is None
+        # With no question open, only an agent that asks and judges everything itself has news.
         expected = self._progress.stage if current else "predict"
-        return last is None and (stage == expected or self._progress.last is None)
+        return latest is None or (latest.response is None and last is None and stage == expected)

@@ -20,10 +20,12 @@ class Lesson(BaseModel):
     """The item under way."""
 
     item: str
+    # Whether the learner may already know what it prints.
     is_repeat: bool
     next_step: int = PREDICT
     open_step: int | None = None
-    awaits_agent: bool = False
+    # Why the last answer to the open question was not graded.
+    ungraded: Literal["unclear", "left_to_agent"] | None = None
 
 
 class Graded(BaseModel):

@@ -2,34 +2,21 @@
 
 import ast
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-_PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d\u2212", "''\"\"-")
-_OPENING = re.compile(
-    r"(?:(?:i (?:think|predict|guess|believe|expect|say|got|saw|see)(?: that)?|so|well|ok),? )*"
-    r"(?:(?:(?:it|this|that|python|the (?:program|code))(?:'ll| will| would| should)? )?"
-    r"(?:prints?|printed|outputs?|shows?|displays?|gives?|says?)(?: out)?"
-    r"|(?:the |my )?(?:output|answer|result|prediction|value)(?: is| was| will be| would be|(?=:))"
-    r"|it(?:'s| is| was| will be|'ll be| would be))?(?::\s*|\s+|(?<= ))",
-    re.IGNORECASE,
-)
-_BETWEEN_LINES = re.compile(r"\s*(?:,?\s*\b(?:and then|then|and)\b|\\n|[,;/|])\s*")
-_HEDGE = re.compile(r"\b(?:or|not|no|never|neither|either|maybe|perhaps|except|but|unless)\b|n't\b", re.IGNORECASE)
-_ASKS_FOR_HELP = re.compile(
-    r"\?*|(?:a )?hint(?: please)?|help|idk|dunno|no idea|(?:i(?:'m| am) )?not sure|(?:i )?do(?:n'?t| not) know",
-    re.IGNORECASE,
-)
-_GIVES_UP = re.compile(r"skip|pass|(?:i )?give up", re.IGNORECASE)
-_AN_ERROR = re.compile(
-    r"(?:(?:it|this|python|there) )?(?:will |would )?"
-    r"(?:(?:raise|throw|give|cause|get|be|is|stop|crash)e?s? (?:with )?)?"
-    r"(?:an? )?(?:(\w+?) ?)??(?:error|exception)(?::.*)?|(?:it )?(?:will |would )?(?:crash|fail)e?s?",
-    re.IGNORECASE,
-)
+from onceward.tutor.grading import typing_habits as habits
+from onceward.tutor.grading.typing_habits import tidy
+
+__all__ = ["Verdict", "grade_prediction", "grade_value", "plea", "tidy"]
+
+_THEN = r",?\s*\b(?:and then|then)\b|\\n"
+_BETWEEN_LINES = rf"\s*(?:{_THEN}|,?\s*\band\b|[,;/|]|\. )\s*"
+# Words that are an answer even when the program prints only numbers.
+_VALUES = {"none", "true", "false", "nothing", "then", "and"}
+_UNCLEAR = "I cannot tell what your answer is. Give one answer, exactly as it would appear."
 
 
 @dataclass(frozen=True)
@@ -45,90 +32,59 @@ class Verdict:
     known: int | None = None
 
 
-def tidy(text: str) -> str:
-    """Without the differences that nobody can see: line endings, and spaces at the ends of lines."""
-    lines = unicodedata.normalize("NFC", text).replace("\u00a0", " ").translate(_PLAIN_QUOTES).splitlines()
-    return "\n".join(line.rstrip() for line in lines).strip()
-
-
 def plea(response: str) -> Verdict | None:
     """The verdict on a response that asks for help or gives up."""
-    words = tidy(response).rstrip(".!")
-    if _GIVES_UP.fullmatch(words):
+    if habits.gives_up(response):
         return Verdict("wrong", "Skipped.")
-    return Verdict("wants_hint") if _ASKS_FOR_HELP.fullmatch(words.rstrip("?")) else None
+    return Verdict("wants_hint") if habits.asks_for_help(response) else None
 
 
 def grade_prediction(response: str, output: str, raises: str | None = None, wrong: Sequence[str] = ()) -> Verdict:
     """`wrong` holds known wrong answers, of which "error" stands for any error."""
-    expected, readings = tidy(output), list(_readings(response))
+    expected, readings = tidy(output), list(habits.readings(response))
     known = [tidy(answer) for answer in wrong]
-    for reading in readings:
-        if reading == expected and not raises:
-            return Verdict("right")
-        if reading in known:
-            return Verdict("wrong", known=known.index(reading))
-    for reading in readings:
-        if not raises and _same_lines(reading, expected):
-            return Verdict("right")
-        for index, answer in enumerate(known):
-            if _same_lines(reading, answer):
-                return Verdict("wrong", known=index)
+    for is_same in (str.__eq__, _same_lines):
+        for reading in readings:
+            if not raises and is_same(reading, expected):
+                return Verdict("right")
+            for index, answer in enumerate(known):
+                if is_same(reading, answer):
+                    return Verdict("wrong", known=index)
     said = readings[-1]
-    if not _HEDGE.search(said.partition(":")[0]) and (error := _AN_ERROR.fullmatch(said)):
-        if raises:
-            is_right = not error[1] or f"{error[1]}error".lower() == raises.lower()
-            return Verdict("right") if is_right else Verdict("wrong", "It does stop with an error, but another kind.")
-        return Verdict("wrong", known=next((i for i, answer in enumerate(known) if _AN_ERROR.fullmatch(answer)), None))
-    return plea(response) or _near_miss(readings, expected) or _unclear(said, expected) or Verdict("wrong")
+    if error := habits.named_error(said):
+        if raises and error in ("error", raises.lower()):
+            return Verdict("right")
+        alike = (index for index, answer in enumerate(known) if habits.named_error(answer) in (error, "error"))
+        return Verdict("wrong", "It does stop with an error, but another kind." if raises else "", next(alike, None))
+    return (
+        plea(response)
+        or _in_doubt(said, expected, known)
+        or _near_miss(readings, expected)
+        or _no_clear_answer(said, expected, known)
+        or Verdict("wrong")
+    )
 
 
 def grade_value(response: str, variable: str, value: str) -> Verdict:
     """`value` is as Python shows it. Text is right with its quotes or without."""
-    named = re.compile(
-        rf"(?:the value of )?`?{re.escape(variable)}`?\s*(?:==?|:|\b(?:is|was|holds|equals)\b(?: now)?)\s*",
-        re.IGNORECASE,
-    )
+    name = rf"(?:the value of )?`?{re.escape(variable)}`?"
+    named = re.compile(rf"{name}\s*(?:==?|:|\b(?:is|was|holds|equals)\b(?: now)?)\s*", re.IGNORECASE)
     with suppress(ValueError, SyntaxError):
         if isinstance(text := ast.literal_eval(value), str):
             spellings = {tidy(text), value, f'"{text}"'} - {""}
-            if any(spellings & {reading, named.sub("", reading, count=1)} for reading in _readings(response)):
+            if any(spellings & {reading, named.sub("", reading, count=1)} for reading in habits.readings(response)):
                 return Verdict("right")
             value = text or value
     return grade_prediction(named.sub("", tidy(response), count=1), value)
 
 
-def _readings(response: str) -> Iterator[str]:
-    """The response as typed, and then with more and more of its wrapping taken off."""
-    text = tidy(response)
-    yield text
-    has_opening = False
-    if (opening := _OPENING.match(text)) and opening.end() < len(text):
-        text, has_opening = text[opening.end() :].strip(), True
-        yield text
-    if fenced := re.fullmatch(r"```(?:\w*\n)?(.*?)```\.?|`([^`]*)`\.?", text, re.DOTALL):
-        yield (text := (fenced[1] or fenced[2] or "").strip())
-    elif "`" in text:
-        yield (text := text.replace("`", ""))
-    if text.endswith((".", "?")):
-        yield (text := text[:-1].rstrip())
-    # In a sentence, quotes only mark where the output starts and ends.
-    if has_opening and _is_quoted(text):
-        yield text[1:-1]
-
-
-def _is_quoted(text: str) -> bool:
-    return len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
-
-
 def _same_lines(reading: str, expected: str) -> bool:
     """Also when several lines are given as "1, 2, then 3", or a list is spaced or quoted another way."""
-    wanted = expected.split("\n")
-    given = reading.split("\n")
+    wanted, given = expected.split("\n"), reading.split("\n")
     if len(wanted) > 1 and len(given) == 1:
-        if re.fullmatch(_BETWEEN_LINES.pattern.join(map(re.escape, wanted)), reading):
+        if re.fullmatch(_BETWEEN_LINES.join(map(re.escape, wanted)), reading):
             return True
-        given = re.split(r"\s*(?:,?\s*\b(?:and then|then)\b|\\n)\s*", reading)
+        given = [line.strip() for line in re.split(_THEN, reading)]
     return len(given) == len(wanted) and all(a == b or _as_shown(a) == b for a, b in zip(given, wanted, strict=True))
 
 
@@ -137,6 +93,18 @@ def _as_shown(line: str) -> str | None:
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             if isinstance(value := ast.literal_eval(line), list | tuple | dict):
                 return repr(value)
+    return None
+
+
+def _in_doubt(said: str, expected: str, known: list[str]) -> Verdict | None:
+    """What a phone may have done to an answer. The question comes for wrong answers too, so it gives nothing away."""
+    answers = [expected, *known]
+    lengths = {len(answer.split()) for answer in answers if "\n" in answer}
+    if "\n" not in said and len(said.split()) in lengths and not re.search(rf"{_THEN}|[,;/|]", said):
+        return Verdict("unclear", 'Is that one line or several? Give each its own line, or put "then" between them.')
+    uncapitalised = said[:1].lower() + said[1:]
+    if uncapitalised != said and any(_same_lines(uncapitalised, answer) for answer in answers):
+        return Verdict("unclear", "Phones add a capital letter by themselves. Type it again just as it would appear.")
     return None
 
 
@@ -149,10 +117,6 @@ def _near_miss(readings: list[str], expected: str) -> Verdict | None:
             return Verdict("wrong", "Nearly: only the capital letters differ, and to Python they matter.")
         if without_points(reading) == without_points(expected):
             return Verdict("wrong", "Nearly: a float is shown with a decimal point, such as 2.0, and an int is not.")
-        if "\n" in expected and reading == expected.replace("\n", " "):
-            return Verdict(
-                "unclear", 'Is that one line or several? Give each its own line, or put "then" between them.'
-            )
         if reading.split() == expected.split() and reading.count("\n") != expected.count("\n"):
             return Verdict("wrong", "Nearly: the lines break in other places.")
         if "".join(reading.split()) == "".join(expected.split()):
@@ -160,14 +124,17 @@ def _near_miss(readings: list[str], expected: str) -> Verdict | None:
     return None
 
 
-def _unclear(said: str, expected: str) -> Verdict | None:
-    if _is_quoted(said):
+def _no_clear_answer(said: str, expected: str, known: list[str]) -> Verdict | None:
+    """Words that no likely answer has are the learner's own, and make it a remark rather than an output."""
+    if habits.is_quoted(said):
         return Verdict("unclear", "Are the quotes part of your answer? Type exactly what appears, and nothing else.")
-    own_words = set(re.findall(r"[a-z']{2,}", said.lower())) - set(re.findall(r"[a-z']{2,}", expected.lower()))
-    # A program may print "not found" itself; only a hedge among other words or values is the learner's.
-    hedges = [word for word in _HEDGE.findall(said) if word.lower() not in expected.lower().split()]
-    is_hedged = hedges and (len(said.split()) > len(expected.split()) + 1 or not re.search("[A-Za-z]", expected))
-    spare_words = 2 + len(expected.split()) if re.search("[A-Za-z]", expected) else 1
-    if is_hedged or len(own_words) > spare_words:
-        return Verdict("unclear", "I cannot tell what your answer is. Give one answer, exactly as it would appear.")
-    return None
+    likely = _words(" ".join([expected, *known])) | _VALUES
+    own, length = _words(said) - likely, len(expected.split())
+    prints_words = bool(_words(expected) - _VALUES)
+    is_hedged = any(word.lower() not in likely for word in habits.HEDGE.findall(said))
+    is_remark = len(own) > (2 + length if prints_words else 0) or (is_hedged and len(said.split()) > length + 1)
+    return Verdict("unclear", _UNCLEAR) if is_remark or habits.is_small_talk(said) else None
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[a-z]+", text.lower()))

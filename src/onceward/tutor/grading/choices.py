@@ -4,15 +4,16 @@ import random
 import re
 
 from onceward.tutor.course.model import Investigation
-from onceward.tutor.grading.answers import tidy
+from onceward.tutor.grading.typing_habits import tidy, without_closing
 
 LETTERS = "ABCD"
 _LETTER = re.compile(
-    r"(?:(?:i think|i choose|i pick|i'd say|i say|it's|it is|the answer is|answer|option|choice|reason)[:,]? )*"
-    r"[(\[*]*([a-d1-4])[)\]*]*(?:\s*$|[.,:;!)-](?:\s|$)|(?<=\))\s|\s+(?:because|since|-))",
+    r"(?:(?:i think|i choose|i pick|i'd say|i say|it'?s|it is|the answer is|answer|option|choice|reason)[:,]? )*"
+    r"[(\[*]*([a-d1-4])[)\]*]*(?:$|\s*[.,:;)-]\s|(?<=\))\s|\s+(?=because|since))",
     re.IGNORECASE,
 )
-_ANOTHER_LETTER = re.compile(r"[\s,]*(?:or|and|maybe|not)?[\s,]*(?:maybe )?\(?[a-d1-4]\)?\W*$", re.IGNORECASE)
+# "a" is also a word, so in lower case it counts only at the end.
+_SECOND_THOUGHT = re.compile(r"\b[B-Db-dA]\b|\ba\W*$|^(?:or|no|not|maybe|wait)\b")
 
 
 def reasons(investigation: Investigation, seed: str) -> list[str]:
@@ -27,8 +28,8 @@ def chosen(response: str, choices: list[str]) -> str | None:
     for choice in choices:
         if text.rstrip(".").casefold() == tidy(choice).rstrip(".").casefold():
             return choice
-    found = _LETTER.match(text)
-    if not found or _ANOTHER_LETTER.match(text, found.end()):
+    found = _LETTER.match(text := without_closing(text))
+    if not found or _SECOND_THOUGHT.search(text[found.end() :].strip()):
         return None
     index = int(found[1]) - 1 if found[1].isdigit() else LETTERS.index(found[1].upper())
     return choices[index] if index < len(choices) else None

@@ -28,6 +28,7 @@ class State(TypedDict):
     confidence: float
     concepts: dict[str, float]
     mastered_chapters: list[int]
+    unlocked_chapters: int
     exchanges_remaining: Annotated[int | None, "Today; null is no limit."]
     code_runs_remaining: int | None
     tier: str
@@ -74,6 +75,7 @@ def get_learner_state(call: Call, learner_id: LearnerId = None) -> State:
         "confidence": mastery.chapter_confidence(progress, chapter),
         "concepts": {concept.name: round(mastery.confidence(progress, concept.id), 2) for concept in concepts},
         "mastered_chapters": sorted(progress.mastered),
+        "unlocked_chapters": len(learner.unlocked),
         "exchanges_remaining": call.remaining(EXCHANGES),
         "code_runs_remaining": call.remaining(CODE_RUNS),
         "tier": call.tier.name,
@@ -84,7 +86,7 @@ def get_learner_state(call: Call, learner_id: LearnerId = None) -> State:
 def get_learning_path(call: Call, learner_id: LearnerId = None) -> LearningPath:
     """Get the next three chapters, each with its reason. Call this when a chapter ends, or the learner is stuck."""
     learner = Learner(call, learner_id)
-    unlocked = learner.unlocked
+    unlocked, path = learner.unlocked, learning_path(learner.progress, learner.course, call.now.timestamp())
     return {
         "chapters": [
             {
@@ -93,7 +95,7 @@ def get_learning_path(call: Call, learner_id: LearnerId = None) -> LearningPath:
                 "reason": reason if chapter in unlocked else f"It comes next, but is locked. {call.tier.upgrade}",
                 "locked": chapter not in unlocked,
             }
-            for chapter, reason in learning_path(learner.progress, learner.course, call.now.timestamp())
+            for chapter, reason in sorted(path, key=lambda suggestion: suggestion[0] not in unlocked)
         ]
     }
 

@@ -10,7 +10,7 @@ from onceward.tutor import mastery
 from onceward.tutor.course.model import Chapter
 from onceward.tutor.learners import Learner, LearnerId, kit, learners
 from onceward.tutor.lessons import Lessons
-from onceward.tutor.progress import REASON, STAGES, Graded, Stage
+from onceward.tutor.progress import STAGES, Graded, Stage
 from onceward.tutor.questions import Judgement, ResponseType, judge, question
 from onceward.tutor.settings import EXCHANGES, shared_sandbox
 
@@ -85,8 +85,7 @@ def assess_response(
     chapter = learner.chapter(chapter_number)
     lessons = Lessons(learner.course, chapter, learner.progress)
     asked, last = lessons.open_question(stage), lessons.last_graded(stage)
-    # A letter is no prediction, so after the choice of reason the same one again can only be a retry.
-    if last and (asked is None or (last.step == REASON != asked[1] and last.response == learner_response)):
+    if last and asked is None:
         again = "" if last.response == learner_response else "That question was already answered. "
         return _verdict(learner, chapter, last, again)
     if asked is None:
@@ -126,7 +125,7 @@ def update_progress(call: Call, chapter: int, stage: Stage, correct: bool, learn
 def _ask_again(learner: Learner, chapter: Chapter, stage: Stage, judgement: Judgement) -> Assessment:
     advice = "This cost nothing. Ask the learner again, and send their new answer."
     if learner.progress.lesson:
-        learner.progress.lesson.awaits_agent = judgement.rubric is not None
+        learner.progress.lesson.ungraded = "left_to_agent" if judgement.rubric else "unclear"
         learner.save()
     if judgement.rubric:
         advice = "Judge their words by the rubric, without showing it, and call update_progress; or ask for a letter."

@@ -148,13 +148,15 @@ def submit_code(
         chapter, exercise = _find_exercise(call, learner, exercise_id)
         example = next((test for test in exercise.tests if test.shown), None)
         stdin, files = (stdin or example.stdin, example.files) if example else (stdin, {})
-        result = _shown(code, sandbox.run(code, stdin=stdin, files=files, trace=trace, owner=call.actor))
+        # Tests that call a function skip the part under `if __name__ == "__main__"`, and so does this run.
+        then = "pass" if example and example.then else ""
+        result = _shown(code, sandbox.run(code, stdin=stdin, files=files, then=then, trace=trace, owner=call.actor))
         tested = list(run_tests(sandbox, exercise, code, call.actor))
         with call.transaction():
             _record(call, Learner(call, learner.id), chapter, exercise, code, tested, result)
     if straightened:
         result["note"] = (
-            f"The curly quotes were straightened: Python needs plain ones. {result.get('note', '')}".strip()
+            f"Curly quotes or no-break spaces were straightened for Python. {result.get('note', '')}".strip()
         )
     return result
 
