@@ -29,5 +29,7 @@ CREATE INDEX tasks_by_status_and_due ON tasks (owner, status, due, seq) WHERE du
 CREATE TABLE tasks ( owner TEXT NOT NULL, version INTEGER NOT NULL, seq INTEGER NOT NULL, id TEXT NOT NULL, title TEXT NOT NULL, priority TEXT NOT NULL, status TEXT NOT NULL, due DATE, notes TEXT NOT NULL, tags JSON NOT NULL, created_at DATETIME NOT NULL, completed_at DATETIME, folded_text TEXT NOT NULL, PRIMARY KEY (seq), UNIQUE (id) );
 CREATE TABLE tasks_tagged ( owner TEXT NOT NULL, tag TEXT NOT NULL, task_seq BIGINT NOT NULL, PRIMARY KEY (owner, tag, task_seq) ) WITHOUT ROWID;
 -- tutor, after 0 migrations
+CREATE INDEX ix_tutor_misconceptions_learner_id ON tutor_misconceptions (learner_id);
 CREATE INDEX tutor_learners_by_owner ON tutor_learners (owner, seq);
 CREATE TABLE tutor_learners ( owner TEXT NOT NULL, version INTEGER NOT NULL, seq INTEGER NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, folded_name TEXT NOT NULL, created_at DATETIME NOT NULL, active_at DATETIME NOT NULL, progress TEXT NOT NULL, PRIMARY KEY (seq), UNIQUE (owner, folded_name), UNIQUE (id) );
+CREATE TABLE tutor_misconceptions ( learner_id TEXT NOT NULL, owner TEXT NOT NULL, chapter INTEGER NOT NULL, misconception TEXT NOT NULL, at DATETIME NOT NULL );

@@ -1,7 +1,6 @@
 import sys
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -31,12 +30,11 @@ def learn(
 
     console = Console(highlight=False)
     with place.runtime(["tutor"]) as runtime, suppress(EOFError, KeyboardInterrupt):
-        from onceward.tutor import conversation
+        from onceward.runtime.actors import login_name
+        from onceward.tutor import conversation, fronts
 
         learner_id = _sign_in(runtime, console, name, actor)
-        talk = conversation.Conversation(
-            partial(runtime.acall, actor=actor, via="learn"), conversation.Place(learner_id)
-        )
+        talk = fronts.converse(runtime, actor or login_name(), conversation.Place(learner_id), via="learn")
         console.print(
             "End an answer of several lines with a backslash on each but the last. Type quit to stop.\n", style="dim"
         )

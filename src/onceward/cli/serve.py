@@ -1,7 +1,7 @@
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import asyncio
 
     from onceward.runtime.runtime import Runtime
+    from onceward.tutor.fronts import Front
 
 Opening = Callable[[], AbstractContextManager["Runtime"]]
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8765
@@ -83,12 +84,24 @@ def _serve_http(opening: Opening, place: Place, host: str, port: int) -> None:
 
     with opening() as runtime, server.listen(host, port) as listener, _event_loop(runtime) as runner:
         runtime.open().serving_at = server.base_url(host, listener)
-        app = App(runtime, host)
-        _welcome(place, runtime, server.base_url(host, listener))
-        runner.run(server.serve(app, listener))
+        with _fronts(runtime) as fronts:
+            navigation = {label: path for front in fronts for label, path in front.navigation.items()}
+            app = App(
+                runtime, host, routes=[route for front in fronts for route in front.routes], navigation=navigation
+            )
+            _welcome(place, runtime, server.base_url(host, listener), [front.welcome for front in fronts])
+            runner.run(server.serve(app, listener))
 
 
-def _welcome(place: Place, runtime: "Runtime", url: str) -> None:
+def _fronts(runtime: "Runtime") -> AbstractContextManager[list["Front"]]:
+    if all(toolkit.loaded_from != "tutor" for toolkit in runtime.tools.toolkits):
+        return nullcontext([])
+    from onceward.tutor.fronts import open_fronts
+
+    return open_fronts(runtime)
+
+
+def _welcome(place: Place, runtime: "Runtime", url: str, more: list[str]) -> None:
     from onceward.cli.clients import claude_code_command, http_entry
     from onceward.runtime.actors import login_name
     from onceward.runtime.sign_ins import LINK_MINUTES, SignIns
@@ -103,5 +116,7 @@ def _welcome(place: Place, runtime: "Runtime", url: str) -> None:
     else:
         command = claude_code_command(http_entry(f"{url}/mcp", tokens.create(actor)))
         print(f"Connect Claude Code as {actor}. This token is shown only once:\n\n  {command}\n")
+    for line in filter(None, more):
+        print(f"{line}\n")
     print(f"For a client's whole configuration: {place.command('connect', 'CLIENT')}")
     sys.stdout.flush()

@@ -4,9 +4,12 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from onceward import Result
+
+if TYPE_CHECKING:
+    from onceward.tutor.coach import Coach
 
 CallTool = Callable[[str, dict[str, Any]], Awaitable[Result]]
 _POLL_SECONDS = 0.5
@@ -14,6 +17,10 @@ _COMMAND = re.compile(
     r"/?(read|chapter|exercises?|lesson|path|status|upgrade|help|menu)(?: +(\d{1,4}))?[.!]?", re.IGNORECASE
 )
 _AT_THE_PAYWALL = "Type `upgrade` to see how to get more, or `path` for what is open to you."
+_ASKING = (
+    r"(?:(explain|tell me|i don.?t (?:get|understand)|(?:why|how|what) (?:is|are|do|does))"
+    r"|why|how|what|when|which|can)\b"
+)
 _HELP = """Answer each question in your own words, or type:
 
 - `hint` or `skip` when you are stuck
@@ -48,8 +55,9 @@ class _Refused(Exception):
 
 
 class Conversation:
-    def __init__(self, call_tool: CallTool, place: Place) -> None:
+    def __init__(self, call_tool: CallTool, place: Place, coach: "Coach | None" = None) -> None:
         self._call_tool = call_tool
+        self._coach = coach
         self.place = place
 
     @property
@@ -66,6 +74,8 @@ class Conversation:
     def reply(self, message: str) -> AsyncIterator[Say]:
         if command := _COMMAND.fullmatch(message.strip()):
             turn = self._obey(command[1].lower(), int(command[2]) if command[2] else None)
+        elif self._coach and _is_a_question(message):
+            turn = self._discuss(self._coach, message)
         else:
             turn = self._try_exercise(message) if self.wants_code else self._answer(message)
         return self._explaining_refusals(turn)
@@ -115,12 +125,37 @@ class Conversation:
                 raise
             follow_up = self._resume()
         else:
+            if self._coach and verdict["rubric"]:
+                verdict |= await self._judge(self._coach, message, verdict["rubric"])
             yield Say("text", verdict["assessment"])
             if verdict["correct"] is None:
                 return
             follow_up = self._ask(verdict["next_chapter"], verdict["next_stage"])
         async for say in follow_up:
             yield say
+
+    async def _open_question(self) -> str:
+        place = self.place
+        if place.exercise_id:
+            exercises = (await self._use("get_exercises", chapter_number=place.chapter))["exercises"]
+            return "".join(each["prompt"] for each in exercises if each["id"] == place.exercise_id)
+        return str(
+            (await self._use("generate_guidance", chapter_number=place.chapter, stage=place.stage))["guidance_text"]
+        )
+
+    async def _discuss(self, coach: "Coach", message: str) -> AsyncIterator[Say]:
+        chapter = (await self._use("get_chapter_content", chapter_number=self.place.chapter))["content"]
+        answer = await coach.answer(message, chapter=chapter, open_question=await self._open_question())
+        yield Say("text", answer or "I cannot answer free questions just now. Try `hint`, or `read` for the chapter.")
+
+    async def _judge(self, coach: "Coach", explanation: str, rubric: list[str]) -> dict[str, Any]:
+        """What changes in the verdict. The model's word is reported as any agent's is, and counts as lightly."""
+        judged = await coach.judge(explanation, question=await self._open_question(), rubric=rubric)
+        if judged is None:
+            return {}
+        correct, feedback = judged
+        report = await self._use("update_progress", chapter=self.place.chapter, stage=self.place.stage, correct=correct)
+        return {"assessment": feedback, "correct": correct, "next_stage": report["next_stage"]}
 
     async def _run(self, **arguments: Any) -> AsyncIterator[Say]:
         result = await self._use("submit_code", **arguments)
@@ -191,6 +226,13 @@ class Conversation:
         if result.get("reason") == "tier_required":
             return "You already have everything."
         return f"Upgrade here: {_unless_refused(result)['checkout_url']}"
+
+
+def _is_a_question(message: str) -> bool:
+    """Words about Python, and neither a guess such as "is it 5?" nor a program."""
+    asks = re.match(_ASKING, text := message.strip(), re.IGNORECASE)
+    # "When line 2 runs, ..." opens an explanation, so most openings need their question mark.
+    return bool(asks and (asks[1] or text.endswith("?"))) and len(message.split()) >= 3 and "\n" not in message.strip()
 
 
 def _unless_refused(result: Result) -> Result:

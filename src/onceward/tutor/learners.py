@@ -3,7 +3,7 @@
 import unicodedata
 from typing import TYPE_CHECKING, Annotated, Any
 
-from sqlalchemy import Column, Text, UniqueConstraint, bindparam, select
+from sqlalchemy import Column, Integer, Table, Text, UniqueConstraint, bindparam, select
 
 from onceward import Call, Rejected, Timestamp, Toolkit
 from onceward.tutor.progress import Progress
@@ -36,6 +36,17 @@ learners = kit.table(
     UniqueConstraint("owner", "folded_name"),
     find_with="register_learner",
 )
+# One row for each wrong answer that showed a known misconception, for the teacher.
+misconceptions = Table(
+    "tutor_misconceptions",
+    kit.metadata,
+    Column("learner_id", Text, nullable=False, index=True),
+    Column("owner", Text, nullable=False),
+    Column("chapter", Integer, nullable=False),
+    Column("misconception", Text, nullable=False),
+    Column("at", Timestamp, nullable=False),
+)
+_NOTE_MISCONCEPTION = misconceptions.insert()
 _OWN = select(learners.c.id, learners.c.name, learners.c.folded_name).filter_by(owner=bindparam("owner"))
 
 LearnerId = Annotated[str | None, "Leave it out if you have only one learner."]
@@ -56,6 +67,10 @@ class Learner:
     def save(self) -> None:
         if (progress := self.progress.model_dump_json(exclude_defaults=True)) != self._stored:
             self._call.update(learners, self.id, None, progress=progress, active_at=self._call.now)
+
+    def note_misconception(self, chapter: int, misconception: str) -> None:
+        whose = {"learner_id": self.id, "owner": self._call.actor, "at": self._call.now}
+        self._call.execute(_NOTE_MISCONCEPTION, whose | {"chapter": chapter, "misconception": misconception})
 
     @property
     def unlocked(self) -> list["Chapter"]:

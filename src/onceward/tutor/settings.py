@@ -17,15 +17,23 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("onceward")
 
-EXCHANGES, CODE_RUNS = "exchanges", "code_runs"
+EXCHANGES, CODE_RUNS, MODEL_REPLIES = "exchanges", "code_runs", "model_replies"
 _UPGRADE = "Call get_upgrade_url to find out how to upgrade."
 TIERS = {
     "free": Tier(
-        values={"last_chapter": 5}, quotas={EXCHANGES: 50, CODE_RUNS: 10}, quota_per="actor", upgrade=_UPGRADE
+        values={"last_chapter": 5},
+        quotas={EXCHANGES: 50, CODE_RUNS: 10, MODEL_REPLIES: 20},
+        quota_per="actor",
+        upgrade=_UPGRADE,
     ),
-    "student": Tier(values={"last_chapter": 10}, quotas={CODE_RUNS: 10}, deny=["get_exercises"], upgrade=_UPGRADE),
+    "student": Tier(
+        values={"last_chapter": 10}, quotas={CODE_RUNS: 10, MODEL_REPLIES: 50}, deny=["get_exercises"], upgrade=_UPGRADE
+    ),
     "paid": Tier(
-        values={"last_chapter": 1000}, deny=["get_upgrade_url"], upgrade="This learner already has everything."
+        values={"last_chapter": 1000},
+        quotas={MODEL_REPLIES: 300},
+        deny=["get_upgrade_url"],
+        upgrade="This learner already has everything.",
     ),
 }
 
@@ -33,6 +41,8 @@ TIERS = {
 class TutorSettings(Section):
     course: Path | None = None
     learners_per_actor: PositiveInt = 5
+    model: str | None = None
+    model_url: str | None = None
 
     @field_validator("course")
     @classmethod

@@ -26,7 +26,8 @@ _CLOSING = re.compile(
 HEDGE = re.compile(r"\b(?:or|not|no|never|neither|either|maybe|perhaps|except|but|unless)\b|n't\b", re.IGNORECASE)
 _PLEASE = r"(?: (?:me|please|pls|plz|this|it|this one))*"
 _ASKS_FOR_HELP = re.compile(
-    rf"|(?:a )?(?:hint|help){_PLEASE}|idk|dunno|no idea|(?:i(?:'?m| am) )?(?:not sure|stuck)|(?:i )?do(?:n'?t| not) know",
+    rf"|(?:a )?(?:hint|help){_PLEASE}|idk|dunno|no idea"
+    r"|(?:i(?:'?m| am) )?(?:not sure|stuck)|(?:i )?do(?:n'?t| not) know",
     re.IGNORECASE,
 )
 _GIVES_UP = re.compile(rf"(?:skip|pass|(?:i )?give up){_PLEASE}", re.IGNORECASE)

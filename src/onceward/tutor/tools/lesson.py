@@ -101,6 +101,8 @@ def assess_response(
     call.spend(EXCHANGES)
     graded = lessons.record(stage, judgement, learner_response, call.now.timestamp())
     learner.save()
+    if graded.misconception:
+        learner.note_misconception(chapter.number, graded.misconception)
     return _verdict(learner, chapter, graded)
 
 
