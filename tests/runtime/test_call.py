@@ -126,3 +126,43 @@ def test_a_row_past_the_output_limit_does_not_end_the_list(start):
     first = ann("task_list")
     assert "output_cut" in first
     assert [task["title"] for task in ann("task_list", cursor=first["next_cursor"])["tasks"]] == ["short"]
+
+
+def test_an_access_function_shares_rows_and_keeps_the_version_check(start):
+    kit = Toolkit("wiki")
+    readers, writers = {"ann", "bob", "cal"}, {"ann", "bob"}
+    pages = kit.table(
+        "pages",
+        Column("text", Text),
+        id_column="page_id",
+        access=lambda call, row, changing: call.actor in (writers if changing else readers),
+    )
+
+    @dataclass
+    class Page:
+        page_id: str
+        text: str
+
+    @kit.write
+    def add(call: Call) -> Page:
+        """Add a page."""
+        return call.insert(pages, text="")
+
+    @kit.read
+    def read(call: Call, page_id: str) -> Page:
+        """Read a page."""
+        return call.get(pages, page_id)
+
+    @kit.write
+    def change(call: Call, page_id: str, text: str) -> Page:
+        """Change a page that is at its first version."""
+        return call.update(pages, page_id, 1, text=text)
+
+    runtime = start(kit)
+    ann, bob, cal, dan = (caller(runtime, name) for name in ("ann", "bob", "cal", "dan"))
+    page = {"page_id": ann("add")["page_id"]}
+    assert verdict(bob("change", **page, text="Bob's")) == "completed"
+    stale = ann("change", **page, text="Ann's")
+    assert (stale["page_id"], stale["current_version"]) == (page["page_id"], 2)
+    assert cal("read", **page)["text"] == "Bob's"
+    assert verdict(cal("change", **page, text="Cal's")) == verdict(dan("read", **page)) == "not_authorized"

@@ -1,5 +1,6 @@
 """Tables whose rows have an owner and a version, which `Call` checks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +24,7 @@ class OwnedTable:
     find_with: str | None
     hidden: bool
     view: TypeAdapter[Any] | None
+    access: Callable[[Any, Any, bool], bool] | None
     select: Any
     select_for_update: Any
     select_own: Any
@@ -47,6 +49,8 @@ def owned_table(
     find_with: str | None,
     hidden: bool,
     view: type | None,
+    id_column: str,
+    access: Callable[[Any, Any, bool], bool] | None,
 ) -> Table:
     full_name = name if name == toolkit else f"{toolkit}_{name}"
     noun = noun or name.removesuffix("s")
@@ -58,7 +62,7 @@ def owned_table(
     ]
     if not keys:
         counter = BigInteger().with_variant(Integer, "sqlite")
-        added += [Column("seq", counter, primary_key=True), Column("id", Text, nullable=False, unique=True)]
+        added += [Column("seq", counter, primary_key=True), Column(id_column, Text, nullable=False, unique=True)]
     if len(keys) > 1:
         raise ContractError(f"Table '{name}': it can have only one primary key column.")
     if taken := {column.name for column in columns} & {item.name for item in added if isinstance(item, Column)}:
@@ -68,7 +72,7 @@ def owned_table(
 
     table = Table(full_name, metadata, *added, *items)
     Index(f"{full_name}_by_owner", table.c.owner, *table.primary_key)
-    key = keys[0] if keys else "id"
+    key = keys[0] if keys else id_column
     this_row = table.c[key] == bindparam("row_key")
     table.info["owned"] = OwnedTable(
         name=full_name,
@@ -78,6 +82,7 @@ def owned_table(
         find_with=find_with,
         hidden=hidden,
         view=TypeAdapter(portable(view)) if view else None,
+        access=access,
         select=table.select().where(this_row),
         select_for_update=table.select().where(this_row).with_for_update(),
         select_own=table.select().where(table.c.owner == bindparam("owner")),

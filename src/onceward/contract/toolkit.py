@@ -196,6 +196,8 @@ class Toolkit:
         find_with: str | None = None,
         hidden: bool = False,
         view: type | None = None,
+        id_column: str = "id",
+        access: Callable[[Any, Any, bool], bool] | None = None,
     ) -> Table:
         """Declare a table whose rows have an `owner` and a `version`.
 
@@ -208,11 +210,22 @@ class Toolkit:
             find_with: The tool to suggest when an ID is unknown.
             hidden: Answer `not_found` for another actor's row, instead of `not_authorized`.
             view: The type in which a conflict shows the present row. The default is every column.
+            id_column: The name of the random ID, in rows and in conflicts.
+            access: `function(call, row, changing)` says who may have a row, in place of the owner check.
         """
         from onceward.contract.tables import owned_table
 
         return owned_table(
-            self.metadata, self.name, name, items, noun=noun, find_with=find_with, hidden=hidden, view=view
+            self.metadata,
+            self.name,
+            name,
+            items,
+            noun=noun,
+            find_with=find_with,
+            hidden=hidden,
+            view=view,
+            id_column=id_column,
+            access=access,
         )
 
     def migration(self, table: Table) -> Callable[[F], F]:

@@ -50,9 +50,11 @@ class Rows:
         """One of the caller's rows. In a write, nobody else can change it until the call ends."""
         owned = _owned(table)
         rows = self.execute(owned.select_for_update if self._transaction else owned.select, {"row_key": key})
-        if not rows or (owned.hidden and rows[0]["owner"] != self.actor):
+        if not rows:
             raise _not_found(owned, key)
-        if rows[0]["owner"] != self.actor:
+        if not self._may_have(owned, rows[0]):
+            if owned.hidden:
+                raise _not_found(owned, key)
             raise Rejected(
                 "not_authorized",
                 f"The {owned.noun} '{shorten(str(key))}' is not yours.",
@@ -120,6 +122,9 @@ class Rows:
             size=size,
             room=self.output_bytes * 9 // 10,
         )
+
+    def _may_have(self, owned: OwnedTable, row: Row) -> bool:
+        return owned.access(self, row, self._transaction is not None) if owned.access else row["owner"] == self.actor
 
     def _store(self, table: Table, statement: Executable, values: dict[str, Any], own: dict[str, Any]) -> Row:
         self._changing  # noqa: B018
