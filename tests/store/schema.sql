@@ -28,6 +28,22 @@ CREATE INDEX tasks_by_status ON tasks (owner, status, seq);
 CREATE INDEX tasks_by_status_and_due ON tasks (owner, status, due, seq) WHERE due IS NOT NULL;
 CREATE TABLE tasks ( owner TEXT NOT NULL, version INTEGER NOT NULL, seq INTEGER NOT NULL, id TEXT NOT NULL, title TEXT NOT NULL, priority TEXT NOT NULL, status TEXT NOT NULL, due DATE, notes TEXT NOT NULL, tags JSON NOT NULL, created_at DATETIME NOT NULL, completed_at DATETIME, folded_text TEXT NOT NULL, PRIMARY KEY (seq), UNIQUE (id) );
 CREATE TABLE tasks_tagged ( owner TEXT NOT NULL, tag TEXT NOT NULL, task_seq BIGINT NOT NULL, PRIMARY KEY (owner, tag, task_seq) ) WITHOUT ROWID;
+-- documents, after 0 migrations
+CREATE INDEX documents_by_folder ON documents (folder_id, seq);
+CREATE INDEX documents_by_owner ON documents (owner, seq);
+CREATE INDEX documents_folders_by_owner ON documents_folders (owner, seq);
+CREATE INDEX documents_invitations_by_actor ON documents_invitations (actor, seq);
+CREATE INDEX documents_invitations_by_folder ON documents_invitations (folder_id, seq);
+CREATE INDEX documents_invitations_by_member ON documents_invitations (folder_id, actor);
+CREATE INDEX documents_invitations_by_owner ON documents_invitations (owner, seq);
+CREATE INDEX ix_documents_readers_document_seq ON documents_readers (document_seq);
+CREATE TABLE documents ( owner TEXT NOT NULL, version INTEGER NOT NULL, seq INTEGER NOT NULL, document_id TEXT NOT NULL, folder_id TEXT, title TEXT NOT NULL, text_version INTEGER NOT NULL, length INTEGER NOT NULL, changed_by TEXT NOT NULL, changed_at DATETIME NOT NULL, folded_title TEXT NOT NULL, content_start TEXT NOT NULL, PRIMARY KEY (seq), UNIQUE (document_id) );
+CREATE TABLE documents_folders ( owner TEXT NOT NULL, version INTEGER NOT NULL, seq INTEGER NOT NULL, folder_id TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (seq), UNIQUE (folder_id) );
+CREATE TABLE documents_invitations ( owner TEXT NOT NULL, version INTEGER NOT NULL, seq INTEGER NOT NULL, invitation_id TEXT NOT NULL, folder_id TEXT NOT NULL, invitee TEXT NOT NULL, by_mail BOOLEAN NOT NULL, role TEXT NOT NULL, actor TEXT, link_hash TEXT, expires_at DATETIME, PRIMARY KEY (seq), UNIQUE (invitation_id), UNIQUE (link_hash) );
+CREATE TABLE documents_readers ( actor TEXT NOT NULL, document_seq BIGINT NOT NULL, PRIMARY KEY (actor, document_seq) ) WITHOUT ROWID;
+CREATE TABLE documents_texts ( document_id TEXT NOT NULL, text_version INTEGER NOT NULL, content TEXT NOT NULL, PRIMARY KEY (document_id, text_version) );
+CREATE TABLE documents_versions ( document_id TEXT NOT NULL, version INTEGER NOT NULL, title TEXT NOT NULL, text_version INTEGER NOT NULL, length INTEGER NOT NULL, changed_by TEXT NOT NULL, changed_at DATETIME NOT NULL, PRIMARY KEY (document_id, version) ) WITHOUT ROWID;
+CREATE UNIQUE INDEX documents_folders_by_name ON documents_folders (owner, name);
 -- tutor, after 0 migrations
 CREATE INDEX ix_tutor_misconceptions_learner_id ON tutor_misconceptions (learner_id);
 CREATE INDEX tutor_learners_by_owner ON tutor_learners (owner, seq);

@@ -17,6 +17,7 @@ SHIPPED: dict[str, tuple[str, ...]] = {
     "tasks": (),
     "files": ("re2", "chardet", "pathspec"),
     "messages": (),
+    "documents": (),
     "tutor": ("wasmtime", "componentize_py", "yaml", "chardet"),
 }
 

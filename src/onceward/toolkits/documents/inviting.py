@@ -1,0 +1,216 @@
+"""An invitation's life: it is stored, delivered by an effect, and for a mail, accepted through its link."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import Any, NoReturn
+
+from sqlalchemy import bindparam, select
+
+from onceward import Call, Rejected
+from onceward.toolkits.documents.access import Row, hold_folder, relist_members
+from onceward.toolkits.documents.invitees import LONGEST_INVITEE, invitee_of
+from onceward.toolkits.documents.shapes import Invitation, InvitedRole
+from onceward.toolkits.documents.tables import folders, invitations, kit
+
+LINK_DAYS = 7
+MAY = {"viewer": "read", "editor": "read and edit"}
+
+_WITH_FOLDER = select(invitations, folders.c.name).join(folders, folders.c.folder_id == invitations.c.folder_id)
+_BY_ID = _WITH_FOLDER.where(invitations.c.invitation_id == bindparam("id"))
+_BY_LINK = _WITH_FOLDER.where(invitations.c.link_hash == bindparam("hash"), invitations.c.expires_at > bindparam("now"))
+_UPDATE = invitations.update().where(invitations.c.invitation_id == bindparam("id"))
+_DELETE = invitations.delete().where(invitations.c.invitation_id == bindparam("id"))
+_IS_EARLIER = (
+    (invitations.c.folder_id == bindparam("folder"))
+    & (invitations.c.invitee == bindparam("who"))
+    & (invitations.c.seq < bindparam("before"))
+)
+_DELETE_EARLIER = invitations.delete().where(_IS_EARLIER).returning(invitations.c.actor)
+_DELETE_EARLIER_LINKS = invitations.delete().where(_IS_EARLIER, invitations.c.actor.is_(None))
+_UPDATE_EARLIER = invitations.update().where(_IS_EARLIER)
+
+
+def invite(call: Call, folder_id: str, written: str, role: InvitedRole, *, alone: bool) -> Invitation:
+    """Store an invitation, which grants nothing yet, and queue its delivery.
+
+    Args:
+        alone: Whether it is the whole of its operation, and not a part of making a folder.
+    """
+    # A mistake is not stored. Its effect finds the same fault, and fails alone.
+    name, by_mail = written[: LONGEST_INVITEE + 1], False
+    invitation_id = f"invitation_{secrets.token_hex(8)}"
+    with suppress(Rejected):
+        name, address = invitee_of(call, written)
+        by_mail = address is not None
+        stored = {"invitation_id": invitation_id, "folder_id": folder_id, "invitee": name, "role": role}
+        call.insert(invitations, **stored, by_mail=by_mail)
+        note_change(call, folder_id, name)
+    effect_id = call.enqueue(
+        invite_by_mail if by_mail else invite_actor, invitee=written, invitation_id=invitation_id, alone=alone
+    )
+    return {"invitation_id": invitation_id, "invitee": name, "role": role, "effect_id": effect_id, "state": "pending"}
+
+
+def note_change(call: Call, folder_id: str, invitee: str) -> None:
+    """So that inviting someone again after a revocation is no duplicate."""
+    call.wrote(f"{invitations.name}/{folder_id}/{invitee}")
+
+
+@kit.effect(deduplicated=True)
+def invite_actor(call: Call, invitee: str, invitation_id: str, alone: bool) -> str:
+    with _refusals(call, invitation_id, alone), call.transaction():
+        actor = invitee_of(call, invitee).name
+        invitation = _hold(call, _BY_ID, {"id": invitation_id})
+        if invitation is None:
+            raise _withdrawn()
+        if invitation["actor"] is None:
+            _grant(call, invitation, actor)
+            _count_change(call, invitation, alone)
+        page = f"\n\n{call.public_url}/shared/folders/{invitation['folder_id']}" if call.public_url else ""
+        call.post(f"{_announcement(invitation)} Its ID is {invitation['folder_id']}.{page}", to=actor)
+    return f"{actor} can now {MAY[invitation['role']]} the folder's documents, and has a message in their inbox."
+
+
+@kit.effect
+def invite_by_mail(call: Call, invitee: str, invitation_id: str, alone: bool) -> str:
+    # Hexadecimal, since mail programs leave a final "-" or "_" out of a link.
+    secret = secrets.token_hex(24)
+    with _refusals(call, invitation_id, alone, secret):
+        check_mail(call)
+        with call.transaction():
+            invitation = _hold(call, _BY_ID, {"id": invitation_id})
+            if invitation is None:
+                raise _withdrawn()
+            if invitation["actor"]:
+                return _accepted(invitation)
+            link = {"link_hash": _hash(secret), "expires_at": call.now + timedelta(LINK_DAYS)}
+            call.execute(_UPDATE, link | {"id": invitation_id})
+        address = str(invitee_of(call, invitee).address)
+        evidence = call.mail.send(_letter(call, invitation, secret), address, key=call.key)
+    with call.transaction():
+        if _hold(call, _BY_ID, {"id": invitation_id}):
+            # Whoever came in by an earlier link stays until this one is used, but in the new role.
+            call.execute(_DELETE_EARLIER_LINKS, _earlier(invitation))
+            call.execute(_UPDATE_EARLIER, _earlier(invitation) | {"role": invitation["role"]})
+            _count_change(call, invitation, alone)
+    return evidence.replace(secret, "…")
+
+
+@kit.reconcile(invite_by_mail)
+def find_acceptance(call: Call, invitee: str, invitation_id: str, alone: bool) -> str | None:
+    return next((_accepted(row) for row in call.execute(_BY_ID, {"id": invitation_id}) if row["actor"]), None)
+
+
+def check_mail(call: Call) -> None:
+    call.mail.settings  # noqa: B018
+    if not call.public_url:
+        raise Rejected(
+            "not_configured",
+            "This server has no web address for an invitation's link, so no mail was sent.",
+            "Tell the user. The operator must set http.public_url.",
+        )
+
+
+def offered(call: Call, link: str) -> Row:
+    """The invitation that a link, or just its secret, stands for."""
+    found: list[Row] = call.execute(_BY_LINK, _link(call, link))
+    return found[0] if found else _dead_link()
+
+
+def accept(call: Call, link: str) -> Row:
+    invitation = _hold(call, _BY_LINK, _link(call, link)) or _dead_link()
+    if invitation["owner"] == call.actor:
+        raise Rejected(
+            "invalid_arguments",
+            f"This is your own folder. The link is for {invitation['invitee']}, and still works for them.",
+        )
+    _grant(call, invitation, call.actor)
+    return invitation
+
+
+def _hold(call: Call, query: Any, parameters: Row) -> Row | None:
+    """An invitation as it is once its folder is locked."""
+    for row in call.execute(query, parameters):
+        hold_folder(call, row["folder_id"])
+    return next(iter(call.execute(query, parameters)), None)
+
+
+def _grant(call: Call, invitation: Row, actor: str) -> None:
+    call.execute(_UPDATE, {"id": invitation["invitation_id"], "actor": actor, "link_hash": None, "expires_at": None})
+    replaced = call.execute(_DELETE_EARLIER, _earlier(invitation))
+    relist_members(call, invitation["folder_id"], [*replaced, {"actor": actor}])
+
+
+def _count_change(call: Call, invitation: Row, alone: bool) -> None:
+    if alone:
+        call.update(folders, invitation["folder_id"], None)
+
+
+@contextmanager
+def _refusals(call: Call, invitation_id: str, alone: bool, secret: str | None = None) -> Iterator[None]:
+    """Leave no link behind. One of a new folder's invitations stays stored, for retry_effect."""
+    try:
+        yield
+    except Rejected as refusal:
+        with call.transaction():
+            if _hold(call, _BY_ID, {"id": invitation_id}):
+                no_link = {} if alone else {"link_hash": None, "expires_at": None}
+                call.execute(_DELETE if alone else _UPDATE, no_link | {"id": invitation_id})
+        # A spam filter may quote the link.
+        error = refusal.error.replace(secret, "…") if secret else refusal.error
+        # In a partial result, an effect's evidence is all that shows of its refusal.
+        raise Rejected(refusal.reason, error if alone else f"{refusal.reason}: {error}", refusal.suggestion) from None
+
+
+def _letter(call: Call, invitation: Row, secret: str) -> Any:
+    from email.message import EmailMessage
+
+    letter = EmailMessage()
+    # A mail program would decode "=?...?=" in a header.
+    letter["Subject"] = f'{invitation["owner"]} shared "{invitation["name"]}" with you'.replace("=?", "= ?")
+    letter.set_content(
+        f"{_announcement(invitation)}\n\n{call.public_url}/invitations/{secret}\n\n"
+        f"The link works once, for {LINK_DAYS} days. Whoever accepts it gets your access, so do not pass it on.\n",
+        cte="quoted-printable",
+    )
+    return letter
+
+
+def _announcement(invitation: Row) -> str:
+    may = MAY[invitation["role"]]
+    return f'{invitation["owner"]} invites you to {may} the documents in the folder "{invitation["name"]}".'
+
+
+def _accepted(invitation: Row) -> str:
+    return f"The mail reached {invitation['invitee']}: its link has been used."
+
+
+def _earlier(invitation: Row) -> Row:
+    return {"folder": invitation["folder_id"], "who": invitation["invitee"], "before": invitation["seq"]}
+
+
+def _link(call: Call, link: str) -> Row:
+    return {"hash": _hash(link.strip().rpartition("/")[2]), "now": call.now}
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def _dead_link() -> NoReturn:
+    raise Rejected(
+        "not_found",
+        "This invitation has been used, has expired or was withdrawn.",
+        "Ask whoever sent it for a new one.",
+    )
+
+
+def _withdrawn() -> Rejected:
+    return Rejected(
+        "effect_failed",
+        "This invitation has been revoked, or replaced by a later one.",
+        "Call invite_collaborator if it is still wanted.",
+    )
