@@ -22,6 +22,7 @@ class Site:
         self.runtime, self._stack = runtime, stack
         listener = stack.enter_context(listen("127.0.0.1", 0))
         self.url = base_url("127.0.0.1", listener)
+        runtime.open().serving_at = self.url
         server = uvicorn.Server(uvicorn.Config(App(runtime, **options), interface="asgi3", ws="none", log_config=None))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

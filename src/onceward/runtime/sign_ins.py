@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
@@ -12,9 +12,10 @@ from onceward.runtime.tables import sign_ins
 from onceward.runtime.tokens import hash_secret
 from onceward.store.database import Transaction
 
-Kind = Literal["link", "session"]
 LINK_MINUTES = 15
 SESSION_SECONDS = 7 * 24 * 3600
+# Longer, since a guest cannot make themselves a new link.
+GUEST_SECONDS = 30 * 24 * 3600
 LINK_PATH = "/sign-in"
 
 _LOCK = "sign-ins"
@@ -24,12 +25,20 @@ _IS_LIVE = (
     & (sign_ins.c.expires_at > bindparam("now"))
 )
 _FIND = select(sign_ins).where(_IS_LIVE).order_by(sign_ins.c.expires_at.desc()).limit(1)
+_SWEEP = sign_ins.delete().where(sign_ins.c.expires_at <= bindparam("now"))
 _TAKE = sign_ins.delete().where(_IS_LIVE).returning(sign_ins.c.actor)
 
 
 class SignIn(NamedTuple):
+    """`kind` is "link", "session" for the console, or `guest_kind` of an area."""
+
     actor: str
     secret: str
+    kind: str
+
+
+def guest_kind(area: str) -> str:
+    return f"guest of {area}"
 
 
 class SignIns:
@@ -39,21 +48,38 @@ class SignIns:
 
     def link(self, actor: str, server_url: str) -> str:
         with self._database.transaction(_LOCK) as transaction:
-            transaction.execute(sign_ins.delete().where(sign_ins.c.expires_at <= self._clock()))
+            transaction.execute(_SWEEP, {"now": self._clock()})
             link = self._add(transaction, "link", canonical_actor(actor), 60 * LINK_MINUTES)
         return f"{server_url.rstrip('/')}{LINK_PATH}/{link.secret}"
 
-    def find(self, kind: Kind, candidates: Iterable[str]) -> SignIn | None:
+    def find(self, kind: str, candidates: Iterable[str]) -> SignIn | None:
         """The newest of these secrets that still works. Looking does not use a link up."""
         by_hash = {hash_secret(secret): secret for secret in candidates}
         rows = self._database.execute(_FIND, {"hashes": list(by_hash), "kind": kind, "now": self._clock()})
-        return SignIn(rows[0]["actor"], by_hash[rows[0]["hash"]]) if rows else None
+        return SignIn(rows[0]["actor"], by_hash[rows[0]["hash"]], kind) if rows else None
 
     def exchange(self, link_secret: str) -> SignIn | None:
         """Use a link up, and start a session."""
         with self._database.transaction(_LOCK) as transaction:
             actor = self._take(transaction, "link", link_secret)
             return self._add(transaction, "session", actor, SESSION_SECONDS) if actor else None
+
+    def admit_guest(self, actor: str, area: str) -> SignIn:
+        """Start a session that counts in one area of the site, and nowhere else."""
+        with self._database.transaction(_LOCK) as transaction:
+            transaction.execute(_SWEEP, {"now": self._clock()})
+            return self._add(transaction, guest_kind(area), canonical_actor(actor), GUEST_SECONDS)
+
+    def renew_guest(self, session: SignIn) -> SignIn:
+        this = sign_ins.update().filter_by(hash=hash_secret(session.secret), kind=session.kind)
+        with self._database.transaction(_LOCK) as transaction:
+            transaction.execute(this.values(expires_at=self._clock() + GUEST_SECONDS))
+        return session
+
+    def end_guest(self, session: SignIn) -> None:
+        """End all of a guest's sessions in that area."""
+        with self._database.transaction(_LOCK) as transaction:
+            transaction.execute(sign_ins.delete().filter_by(actor=session.actor, kind=session.kind))
 
     def end(self, session: SignIn) -> None:
         with self._database.transaction(_LOCK) as transaction:
@@ -64,13 +90,13 @@ class SignIns:
         with self._database.transaction(_LOCK) as transaction:
             transaction.execute(sign_ins.delete().where(sign_ins.c.actor == canonical_actor(actor)))
 
-    def _add(self, transaction: Transaction, kind: Kind, actor: str, seconds: float) -> SignIn:
+    def _add(self, transaction: Transaction, kind: str, actor: str, seconds: float) -> SignIn:
         # Hexadecimal, since terminals and chat programs leave a final "-" or "_" out of a link.
         secret = secrets.token_hex(24)
         row = {"hash": hash_secret(secret), "kind": kind, "actor": actor, "expires_at": self._clock() + seconds}
         transaction.execute(sign_ins.insert(), row)
-        return SignIn(actor, secret)
+        return SignIn(actor, secret, kind)
 
-    def _take(self, transaction: Transaction, kind: Kind, secret: str) -> str | None:
+    def _take(self, transaction: Transaction, kind: str, secret: str) -> str | None:
         rows = transaction.execute(_TAKE, {"hashes": [hash_secret(secret)], "kind": kind, "now": self._clock()})
         return rows[0]["actor"] if rows else None

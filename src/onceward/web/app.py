@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from onceward.mcp.http import Endpoint
 from onceward.runtime.runtime import Runtime
+from onceward.web import documents
 from onceward.web.bearer import BearerCheck, unauthorized
 from onceward.web.console.routes import ERROR_PAGES, NAVIGATION, ROUTES
 from onceward.web.console.visits import Console
@@ -19,7 +20,8 @@ from onceward.web.status import STATUS_PATH, is_from_program, status
 class App:
     """
     Args:
-        routes: More routes. Those made by `console.visits.page` need a session, as the console's own do.
+        routes: More routes. Those made by `console.visits.page` need a session, as the console's own do, and
+            those of an `areas.Area` also admit its guests.
         navigation: More entries for the console's navigation, as label and path.
     """
 
@@ -37,6 +39,8 @@ class App:
         self._endpoints |= {f"/mcp/{kit.name}": Endpoint(runtime, tools.of(kit)) for kit in tools.toolkits}
         self._origins = OriginCheck(runtime.settings.http, address)
         self._bearer = BearerCheck(runtime.open().tokens)
+        if "read_document" in tools:
+            routes, navigation = [*documents.ROUTES, *routes], {**documents.NAVIGATION, **(navigation or {})}
         self._pages = Starlette(routes=[*ROUTES, *routes], lifespan=self._lifespan, exception_handlers=ERROR_PAGES)
         # Behind a proxy that ends TLS, such a redirect would lead to http.
         self._pages.router.redirect_slashes = False

@@ -7,7 +7,7 @@ that its database knows, and leaves other servers' alone.
 from starlette.requests import Request
 from starlette.responses import Response
 
-from onceward.runtime.sign_ins import SESSION_SECONDS, SignIn
+from onceward.runtime.sign_ins import SignIn
 from onceward.runtime.tokens import hash_secret
 
 _PREFIX = "onceward_"
@@ -19,9 +19,9 @@ def session_secrets(request: Request) -> list[str]:
     return [value for name, value in request.cookies.items() if name.startswith(_PREFIX)][-_MOST_COOKIES:]
 
 
-def set_cookie(response: Response, session: SignIn, *, secure: bool) -> None:
+def set_cookie(response: Response, session: SignIn, seconds: int, *, secure: bool) -> None:
     # Lax, so that a status_url in a chat opens signed in. No GET changes anything.
-    response.set_cookie(_name(session), session.secret, SESSION_SECONDS, secure=secure, httponly=True, samesite="lax")
+    response.set_cookie(_name(session), session.secret, seconds, secure=secure, httponly=True, samesite="lax")
 
 
 def delete_cookie(response: Response, session: SignIn) -> None:

@@ -39,7 +39,13 @@ def templates() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"version": __version__, "link_minutes": LINK_MINUTES, "viewer": None}
+    environment.globals |= {
+        "version": __version__,
+        "link_minutes": LINK_MINUTES,
+        "viewer": None,
+        "area": None,
+        "guest": None,
+    }
     filters = [text.marked, text.preview_blocks, text.pretty_json, text.gist, text.duration, text.clock_time]
     environment.filters |= {each.__name__: each for each in (*filters, iso_time, access_words, type_words)}
     return environment

@@ -4,6 +4,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from onceward.runtime.sign_ins import SESSION_SECONDS
 from onceward.web.console.cookies import delete_cookie, set_cookie
 from onceward.web.console.rendering import redirect, render
 from onceward.web.console.visits import Console, Visit, error_page, signed_out_page
@@ -24,8 +25,7 @@ def sign_in(request: Request) -> Response:
     if session is None:
         return _spent(request, earlier)
     response = sign_out(earlier) if earlier else redirect("/")
-    origin = request.headers.get("origin") or console.runtime.settings.http.public_url or request.url.scheme
-    set_cookie(response, session, secure=origin.lower().startswith("https"))
+    set_cookie(response, session, SESSION_SECONDS, secure=console.is_over_https(request))
     return response
 
 

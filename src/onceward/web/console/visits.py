@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 MOST_COUNTED = 9
 _MOST_FIELDS = 1_000
 _HEADINGS = {400: "That cannot be read", 403: "Refused", 409: "That is no longer possible", 413: "Too large"}
-_HEADINGS |= {404: "Not found", 405: "Not found", 500: "Something went wrong"}
+_HEADINGS |= {401: "You are not signed in"}
+_HEADINGS |= {404: "Not found", 405: "Not found", 410: "This link no longer works", 500: "Something went wrong"}
 
 
 class Console:
@@ -56,6 +57,24 @@ class Console:
         ):
             raise HTTPException(403, "That form was sent from another site. Nothing was changed.")
 
+    def is_over_https(self, request: Request) -> bool:
+        origin = request.headers.get("origin") or self.runtime.settings.http.public_url or request.url.scheme
+        return origin.lower().startswith("https")
+
+    async def read_form(self, request: Request) -> dict[str, str]:
+        self.check_origin(request)
+        body, limits = bytearray(), self.runtime.settings.limits
+        try:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limits.message_bytes:
+                    raise HTTPException(413, f"A form can hold {limits.request_bytes:,} bytes. Nothing was changed.")
+            fields = await asyncio.to_thread(parse_qsl, body.decode(), True, max_num_fields=_MOST_FIELDS)
+        except (ValueError, ClientDisconnect):
+            raise HTTPException(400, "That is not a form of this console. Nothing was changed.") from None
+        # Browsers send every line break as CRLF.
+        return {name: value.replace("\r\n", "\n") for name, value in fields}
+
 
 @dataclass
 class Visit:
@@ -71,10 +90,6 @@ class Visit:
     def runtime(self) -> Runtime:
         return self.console.runtime
 
-    @property
-    def form_token(self) -> str:
-        return hash_secret(f"form {self.session.secret}")
-
     def render(self, template: "str | Template", status: int = 200, **values: Any) -> Response:
         """It blocks, so an async handler calls it on a thread."""
         backend = self.console.backend
@@ -82,7 +97,7 @@ class Visit:
             template,
             status,
             viewer=self.viewer,
-            form_token=self.form_token,
+            form_token=form_token(self.session),
             navigation=self.console.navigation,
             path=self.request.scope["path"],
             waiting_count=_counted(len(backend.approvals.waiting(self.viewer, limit=MOST_COUNTED + 1))),
@@ -90,21 +105,14 @@ class Visit:
             **values,
         )
 
-    async def read_form(self) -> None:
-        self.console.check_origin(self.request)
-        body, limits = bytearray(), self.runtime.settings.limits
-        try:
-            async for chunk in self.request.stream():
-                body += chunk
-                if len(body) > limits.message_bytes:
-                    raise HTTPException(413, f"A form can hold {limits.request_bytes:,} bytes. Nothing was changed.")
-            fields = await asyncio.to_thread(parse_qsl, body.decode(), True, max_num_fields=_MOST_FIELDS)
-        except (ValueError, ClientDisconnect):
-            raise HTTPException(400, "That is not a form of this console. Nothing was changed.") from None
-        # Browsers send every line break as CRLF.
-        self.form = {name: value.replace("\r\n", "\n") for name, value in fields}
-        if not compare_digest(self.form.get("token", "").encode(), self.form_token.encode()):
-            raise HTTPException(403, "That form is not from your present session. Reload its page and try again.")
+
+def form_token(session: SignIn) -> str:
+    return hash_secret(f"form {session.secret}")
+
+
+def check_token(form: Mapping[str, str], session: SignIn) -> None:
+    if not compare_digest(form.get("token", "").encode(), form_token(session).encode()):
+        raise HTTPException(403, "That form is not from your present session. Reload its page and try again.")
 
 
 def page(path: str, handler: Callable[[Visit], Any], method: Literal["GET", "POST"] = "GET") -> Route:
@@ -116,7 +124,8 @@ def page(path: str, handler: Callable[[Visit], Any], method: Literal["GET", "POS
             return await asyncio.to_thread(signed_out_page, request, "Sign in", 401)
         try:
             if method == "POST":
-                await visit.read_form()
+                visit.form = await visit.console.read_form(request)
+                check_token(visit.form, visit.session)
             return await (handler(visit) if inspect.iscoroutinefunction(handler) else asyncio.to_thread(handler, visit))
         except Rejected as refusal:
             error = HTTPException(404 if refusal.reason == "not_found" else 409, refusal.error)
@@ -136,9 +145,13 @@ def signed_out_page(request: Request, heading: str, status: int, signed_in_as: s
 def error_page(request: Request, error: HTTPException, *, look_for_session: bool = True) -> Response:
     visit = Console.of(request).visit(request) if look_for_session else None
     show = visit.render if visit else render
-    response = show("error.html", error.status_code, heading=_HEADINGS.get(error.status_code, "Refused"), error=error)
+    response = show("error.html", error.status_code, heading=heading_of(error), error=error)
     response.headers.update(error.headers or {})
     return response
+
+
+def heading_of(error: HTTPException) -> str:
+    return _HEADINGS.get(error.status_code, "Refused")
 
 
 def _counted(count: int) -> str:

@@ -1,0 +1,146 @@
+"""A part of the site that is open to guests as well as to the console's users.
+
+A guest's session counts in one area only, and an area's pages act only by calling its tools as the visitor.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from onceward.contract.outcomes import Result
+from onceward.runtime.sign_ins import GUEST_SECONDS, SignIn, guest_kind
+from onceward.web.console.cookies import delete_cookie, session_secrets, set_cookie
+from onceward.web.console.rendering import redirect, render
+from onceward.web.console.signing_in import sign_out
+from onceward.web.console.visits import Console, Visit, check_token, form_token, heading_of
+
+# Guests belong to nobody's tenant.
+GUEST_TENANT = "(guests)"
+STRANGER = f"{GUEST_TENANT}/stranger"
+_STATUS_OF_REFUSAL = {"not_found": 404, "unknown_tool": 404, "invalid_arguments": 400, "internal_error": 500}
+_STATUS_OF_REFUSAL |= {"stale_version": 409, "too_large": 413, "rate_limited": 429, "quota_exceeded": 429}
+
+
+@dataclass(frozen=True)
+class Area:
+    """
+    Attributes:
+        name: What its guests' sessions are stored under.
+        home: The path of its first page.
+        tools: All that its pages may call.
+        way_in: Tells someone with no session how to get one.
+    """
+
+    name: str
+    home: str
+    tools: Collection[str]
+    way_in: str
+
+    def page(
+        self,
+        path: str,
+        handler: Callable[["AreaVisit"], Awaitable[Response]],
+        method: Literal["GET", "POST"] = "GET",
+        *,
+        is_entrance: bool = False,
+    ) -> Route:
+        """A route in this area. An entrance needs no session, so its handler must check a secret of its own."""
+
+        async def endpoint(request: Request) -> Response:
+            visit = await asyncio.to_thread(AreaVisit.of, self, request)
+            try:
+                if method == "POST":
+                    visit.form = await visit.console.read_form(request)
+                if not (visit.session or is_entrance):
+                    raise HTTPException(401, self.way_in)
+                if visit.session and method == "POST":
+                    check_token(visit.form, visit.session)
+                return await handler(visit)
+            except HTTPException as error:
+                values = {"heading": heading_of(error), "error": error, "typed": visit.form.get("content")}
+                return await visit.render("area_error.html", error.status_code, **values)
+
+        return Route(path, endpoint, methods=[method])
+
+    def sign_out_routes(self) -> list[Route]:
+        path = f"{self.home}/sign-out"
+        return [self.page(path, _ask_to_sign_out), self.page(path, _sign_out, "POST")]
+
+
+@dataclass
+class AreaVisit:
+    """One request to an area. `in_console` is set for someone who is signed in to the console."""
+
+    area: Area
+    console: Console
+    request: Request
+    session: SignIn | None
+    in_console: Visit | None
+    form: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, area: Area, request: Request) -> "AreaVisit":
+        console = Console.of(request)
+        if visit := console.visit(request):
+            return cls(area, console, request, visit.session, visit)
+        return cls(area, console, request, console.sign_ins.find(guest_kind(area.name), session_secrets(request)), None)
+
+    async def call(self, tool: str, /, **arguments: Any) -> Result:
+        return await self.call_as(self.session.actor if self.session else STRANGER, tool, **arguments)
+
+    async def call_as(self, actor: str, tool: str, /, **arguments: Any) -> Result:
+        if tool not in self.area.tools:
+            raise LookupError(f"{tool} is not a tool of the area {self.area.name}.")
+        given = {name: value for name, value in arguments.items() if value is not None}
+        return await self.console.runtime.acall(tool, given, actor=actor, via="web")
+
+    async def read(self, tool: str, /, **arguments: Any) -> Result:
+        """As `call`, but a refusal ends the request with a page that says why."""
+        result = await self.call(tool, **arguments)
+        if result.is_error:
+            raise HTTPException(status_of(result), result["error"])
+        return result
+
+    async def admit(self, actor: str, response: Response) -> None:
+        """Make this browser a guest of the area, or give the session that it has its full time again."""
+        sign_ins = self.console.sign_ins
+        if self.session and self.session.actor == actor:
+            session = await asyncio.to_thread(sign_ins.renew_guest, self.session)
+        else:
+            session = await asyncio.to_thread(sign_ins.admit_guest, actor, self.area.name)
+        set_cookie(response, session, GUEST_SECONDS, secure=self.console.is_over_https(self.request))
+
+    async def render(self, template: str, status: int = 200, **values: Any) -> Response:
+        values["area"] = self.area
+        if self.in_console:
+            return await asyncio.to_thread(self.in_console.render, template, status, **values)
+        values |= {
+            "guest": self.session and self.session.actor,
+            "form_token": self.session and form_token(self.session),
+        }
+        return await asyncio.to_thread(render, template, status, now=self.console.backend.clock(), **values)
+
+
+def status_of(refusal: Result) -> int:
+    return _STATUS_OF_REFUSAL.get(refusal["reason"], 403)
+
+
+async def _ask_to_sign_out(visit: AreaVisit) -> Response:
+    return await visit.render("area_sign_out.html")
+
+
+async def _sign_out(visit: AreaVisit) -> Response:
+    if visit.in_console:
+        return await asyncio.to_thread(sign_out, visit.in_console)
+    response = redirect(visit.area.home)
+    if visit.session:
+        # A second click on the way in may have left this browser with two sessions.
+        await asyncio.to_thread(visit.console.sign_ins.end_guest, visit.session)
+        delete_cookie(response, visit.session)
+    return response
