@@ -13,11 +13,6 @@ from tests.support.models import Scripted, call
 pytestmark = pytest.mark.anyio
 
 
-@pytest.fixture
-def tasks(start_on_sqlite):
-    return start_on_sqlite("tasks")
-
-
 def outcomes(turn):
     return [(change.tool, change.outcome) for change in turn.changes]
 

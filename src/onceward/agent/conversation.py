@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic_ai.direct import model_request
 from pydantic_ai.messages import (
+    BinaryContent,
     ModelMessage,
     ModelRequest,
     ModelRequestPart,
@@ -16,24 +17,20 @@ from pydantic_ai.messages import (
     UserPromptPart,
 )
 from pydantic_ai.models import Model, ModelRequestParameters
-from pydantic_ai.tools import ToolDefinition
 
-from onceward.contract.outcomes import Result
+from onceward.agent.pydantic_ai import definition
+from onceward.contract.outcomes import Attachment, Result
 from onceward.contract.tool import Tool
 
 _LOST = "The connection was closed before the tool replied."
+_NOT_SHOWN = "This result has an attachment, which you cannot be shown."
 _INTERRUPTED = "The user interrupted, so this call has no result. It may or may not have run."
 
 
 class Conversation:
     def __init__(self, model: Model, tools: Iterable[Tool], instructions: str) -> None:
         self._model = model
-        self._tools = [
-            ToolDefinition(
-                name=tool.name, description=tool.description, parameters_json_schema=tool.inputs.schema, strict=False
-            )
-            for tool in tools
-        ]
+        self._tools = list(map(definition, tools))
         self._instructions = instructions or None
         self._history: list[ModelMessage] = []
         self._unsent: list[ModelRequestPart] = []
@@ -52,6 +49,16 @@ class Conversation:
                 self._answer(_INTERRUPTED, failed=True)
 
     async def ask(self) -> ModelResponse:
+        try:
+            return await self._request()
+        except Exception:
+            # A model that takes only text would refuse every later request too.
+            if not any(isinstance(part, ToolReturnPart) and part.files for part in self._unsent):
+                raise
+            self._unsent = list(map(_without_files, self._unsent))
+            return await self._request()
+
+    async def _request(self) -> ModelResponse:
         request = ModelRequest(list(self._unsent), instructions=self._instructions)
         parameters = ModelRequestParameters(function_tools=self._tools)
         reply = await model_request(self._model, [*self._history, request], model_request_parameters=parameters)
@@ -63,7 +70,8 @@ class Conversation:
 
     def reply(self, result: Result) -> None:
         """Answer the oldest call that has no answer. Providers' call IDs are only echoed, since some repeat them."""
-        self._answer(dict(result))
+        attached = list(map(_attached, result.attachments))
+        self._answer([dict(result), *attached] if attached else dict(result))
 
     def reply_lost(self) -> None:
         self._answer(_LOST, failed=True)
@@ -72,3 +80,15 @@ class Conversation:
         call = self._unanswered.popleft()
         part = ToolReturnPart(call.tool_name, content, call.tool_call_id, outcome="failed" if failed else "success")
         self._unsent.append(part)
+
+
+def _attached(attachment: Attachment) -> str | BinaryContent:
+    data = attachment.data
+    return data if isinstance(data, str) else BinaryContent(data, media_type=attachment.mime_type)
+
+
+def _without_files(part: ModelRequestPart) -> ModelRequestPart:
+    if not (isinstance(part, ToolReturnPart) and isinstance(part.content, list)):
+        return part
+    content = [_NOT_SHOWN if isinstance(each, BinaryContent) else each for each in part.content]
+    return ToolReturnPart(part.tool_name, content, part.tool_call_id)

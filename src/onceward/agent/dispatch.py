@@ -6,13 +6,19 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from onceward.agent.arguments import parsed
+from pydantic_core import from_json
+
+from onceward.agent.export import Definition, export
+from onceward.agent.portable import portable
+from onceward.agent.strict import without_nulls
 from onceward.contract.ids import new_id
 from onceward.contract.outcomes import Outcome, Rejected, Result
+from onceward.contract.schemas import Schema
+from onceward.contract.tool import Tool
 from onceward.runtime.actors import canonical_actor, login_name
 from onceward.runtime.operations import Operation
 from onceward.runtime.output import bound
@@ -76,6 +82,10 @@ class Dispatcher:
 
         return _instructions(self.runtime.tools) or ""
 
+    def tools(self, format: str) -> list[Definition]:
+        """A request's `tools`, for `openai`, `openai-responses`, `anthropic`, `gemini` or `mcp`."""
+        return export(self.runtime.tools.values(), format)
+
     def call(self, name: str, arguments: Any = None) -> Result:
         """Run one call. `arguments` is what the model sent, as an object or as JSON text."""
         return self.runtime.run(self.acall(name, arguments))
@@ -83,13 +93,13 @@ class Dispatcher:
     async def acall(self, name: str, arguments: Any = None) -> Result:
         tool = self.runtime.tools.get(name)
         try:
-            arguments = parsed(arguments) if tool else {}
+            arguments = without_nulls(_parsed(arguments), _schema_of(tool)) if tool else {}
             if not (tool and tool.changes and isinstance(arguments, dict)):
                 result = await self._call_tool(name, arguments)
                 return await self._see_through(result, may_ask=result.get("operation_id") in self._unsettled)
             # Frameworks run a reply's calls side by side, but each change must know how the one before it ended.
             async with self._writing.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
-                return await self._change(name, arguments)
+                return await self._change(tool, arguments)
         except Rejected as refusal:
             return refusal.result()
 
@@ -102,21 +112,31 @@ class Dispatcher:
             for each in operations.values()
         ]
 
-    async def _change(self, name: str, arguments: dict[str, Any]) -> Result:
+    async def _change(self, tool: Tool, arguments: dict[str, Any]) -> Result:
         await self._hold_back()
-        given = arguments.get("operation_id")
-        if given in (None, ""):
-            # With the ID known beforehand, the change can be found even if its reply never comes.
-            arguments = arguments | {"operation_id": new_id("op")}
-        operation_id = str(arguments["operation_id"])
-        earlier = await asyncio.to_thread(self._find, operation_id) if given else None
-        if not (earlier and earlier.outcome == "completed"):
-            self._made.append(operation_id)
-            self._unsettled.add(operation_id)
-        result = await self._see_through(await _to_its_end(self._call_tool(name, arguments)), may_ask=True)
+        # Another server's tool may have an `operation_id` of its own, which is not ours to fill in.
+        if takes_id := tool.inputs._takes_operation_id:
+            if arguments.get("operation_id") in (None, ""):
+                # With the ID known beforehand, the change can be found even if its reply never comes.
+                arguments = arguments | {"operation_id": new_id("op")}
+            earlier = await asyncio.to_thread(self._find, str(arguments["operation_id"]))
+            if not (earlier and earlier.outcome == "completed"):
+                self._watch(str(arguments["operation_id"]))
+
+        async def send() -> Result:
+            result = await self._call_tool(tool.name, arguments)
+            if not takes_id and "operation_id" in result:
+                self._watch(result["operation_id"])
+            return result
+
+        result = await self._see_through(await _to_its_end(send()), may_ask=True)
         if result.outcome == "completed":
-            self._unsettled.discard(operation_id)
+            self._unsettled.discard(result["operation_id"])
         return result
+
+    def _watch(self, operation_id: str) -> None:
+        self._made.append(operation_id)
+        self._unsettled.add(operation_id)
 
     async def _hold_back(self) -> None:
         for operation_id in list(self._unsettled):
@@ -173,6 +193,24 @@ class Dispatcher:
         backend = self.runtime.open()
         found = backend.ledger.find(backend.database, self.actor, any_id)
         return backend.ledger.by_job(backend.database, found.follows) if found and found.follows else found
+
+
+@lru_cache(maxsize=1024)
+def _schema_of(tool: Tool) -> Schema:
+    return portable(tool.inputs.schema)
+
+
+def _parsed(arguments: Any) -> Any:
+    if not isinstance(arguments, str):
+        return {} if arguments is None else arguments
+    try:
+        return from_json(arguments.strip().encode() or b"{}", allow_inf_nan=False)
+    except ValueError as error:
+        raise Rejected(
+            "invalid_arguments",
+            f"The arguments are not valid JSON: {error}. Nothing was run.",
+            "Call the tool again with one whole JSON object: names and text in double quotes, and nothing after it.",
+        ) from None
 
 
 async def _to_its_end(change: Awaitable[Result]) -> Result:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ _KEYS = {
     "gemini": ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
     "google": ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
 }
+_URL = re.compile(r"https?://([^/\s]*@)?(\[[0-9a-f:]+\]|[\w.-]+)(:\d{1,5})?(/\S*)?", re.IGNORECASE)
 _NO_EXTRA = "Running a model needs the 'agent' extra: pip install '.[agent]'"
 
 
@@ -32,8 +34,10 @@ def model_named(name: str, base_url: str | None = None) -> Model:
     A provider's key is sent to `base_url` only when the name says that provider.
     """
     require_extra()
-    if base_url is not None and not base_url.lower().startswith(("http://", "https://")):
-        raise SetupError("The base URL must start with http:// or https://, as in http://localhost:11434/v1.")
+    if base_url is not None and not _URL.fullmatch(base_url):
+        raise SetupError(
+            "The base URL must start with http:// or https:// and name a host, as in http://localhost:11434/v1."
+        )
     prefix, _, model = name.strip().partition(":")
     provider, key = prefix.lower(), None
     if provider in _KEYS:

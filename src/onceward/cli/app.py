@@ -7,6 +7,7 @@ from onceward.cli import (
     approvals,
     audit,
     call,
+    chat,
     connect,
     learn,
     login,
@@ -34,6 +35,7 @@ for command in (
     *(approvals.approvals, approvals.approve, approvals.deny, resolve.resolve, operations.operations, audit.audit),
 ):
     app.command()(command)
+app.command()(chat.chat)
 app.add_typer(tokens.app, name="tokens")
 app.add_typer(tiers.app, name="tiers")
 app.add_typer(servers.app, name="servers")

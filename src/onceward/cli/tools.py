@@ -9,6 +9,8 @@ from onceward.contract.errors import SetupError
 if TYPE_CHECKING:
     from onceward.runtime.runtime import Runtime
 
+_FORMAT = "Export the tools for openai, openai-responses, anthropic, gemini or mcp."
+
 
 @with_place
 def tools(
@@ -20,13 +22,18 @@ def tools(
     tiers: Annotated[bool, Option("--tiers", help="Show who may call what.")] = False,
     resources: Annotated[bool, Option("--resources", help="Show which tool reads and writes what.")] = False,
     mermaid: Annotated[bool, Option("--mermaid", help="Show the resources as a Mermaid graph.")] = False,
+    format: Annotated[str | None, Option(metavar="API", help=_FORMAT)] = None,
     as_json: Json = False,
 ) -> None:
     """Show each tool's contract."""
-    if tiers and (resources or mermaid):
-        raise SetupError("Choose one of --tiers and --resources.")
+    if tiers + (resources or mermaid) + (format is not None) > 1:
+        raise SetupError("Choose one of --tiers, --resources and --format.")
     with place.runtime([*(sources or ()), *(more_sources or ())] or None, only, read_only=read_only) as runtime:
-        if tiers:
+        if format is not None:
+            from onceward.agent.export import export
+
+            print_json(export(runtime.tools.values(), format))
+        elif tiers:
             _show_tiers(runtime, as_json)
         elif resources or mermaid:
             _show_resources(runtime, as_json, mermaid)
