@@ -14,10 +14,10 @@ operations = Toolkit("operations")
 @operations.read(reads=["ledger"])
 def get_operation(
     call: Call,
-    operation_id: Annotated[str, "The change's operation_id, or its job_id."],
-    cursor: Annotated[str | None, "Only for a result that was cut: the cursor that it gave."] = None,
+    operation_id: Annotated[str, "Or a job_id."],
+    cursor: Annotated[str | None, "From a cut result."] = None,
 ) -> Result:
-    """Find out what became of a change. Call this when a reply was lost, pending or uncertain."""
+    """Get a change's outcome. Call this when a reply was lost, pending or uncertain."""
     backend = call._backend
     operation = backend.ledger.find(backend.database, call.actor, operation_id)
     if operation is None:

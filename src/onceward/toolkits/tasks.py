@@ -156,7 +156,7 @@ def task_update(
     notes: Annotated[Notes | None, "Replaces the notes."] = None,
     tags: Annotated[Tags | None, "Replaces all the tags."] = None,
 ) -> OneTask:
-    """Change or reopen a task. Send only the fields to change; the others stay as they are."""
+    """Change a task. Call this to edit or reopen one, with only the fields to change; the others stay."""
     if due and clear_due:
         raise Rejected("invalid_arguments", "'due' and 'clear_due' contradict each other.", "Send one of them.")
     before = call.get(tasks, id, expected_version)

@@ -34,7 +34,8 @@ _ROOM_FOR_OTHER_FIELDS = 400
 Count = Annotated[int, Field(ge=1)]
 Version = Annotated[str | None, "From read_file."]
 Glob = Annotated[str, Field(description="Such as *.md, at any depth.")]
-Start = Annotated[str, Field(validation_alias=AliasChoices("path", "directory"))]
+Relative = Annotated[str, Field(description="Relative.")]
+Start = Annotated[Relative, Field(validation_alias=AliasChoices("path", "directory"))]
 
 
 class Todos(TypedDict):
@@ -51,7 +52,7 @@ def _served_folder(call: Call, arguments: dict[str, Any]) -> str:
 def list_files(
     call: Call, path: Start = ".", glob: Glob | None = None, cursor: str | None = None, limit: Count = _ENTRIES
 ) -> Listing:
-    """List a folder. Call this to see what exists or to find files by name."""
+    """List a folder. Call this to browse or find files by name."""
     folder = _folder(call, path=path, glob=glob)
     with folder.find(path) as place, refusing(path):
         return list_page(folder, place, glob or "", cursor, _room(call, limit, _ENTRIES, _MOST_ENTRIES))
@@ -60,12 +61,12 @@ def list_files(
 @kit.read(reads=["files"])
 def read_file(
     call: Call,
-    path: str,
+    path: Relative,
     start_line: Annotated[int, "Negative counts from the end."] = 1,
     max_lines: Count | None = None,
-    start_column: Count = 1,
+    start_column: Annotated[Count, "In a cut line."] = 1,
 ) -> Lines:
-    """Read 40 numbered lines of a text file. Call again with next_start_line for more."""
+    """Read 40 numbered lines. Call this to see a text file, again with next_start_line for more."""
     folder = _folder(call, path=path)
     room = _room(call, max_lines or (-start_line if start_line < 0 else _LINES), _LINES, _MOST_LINES)
     with folder.find(path) as place, refusing(path), folder.open_place(place) as file:
@@ -82,7 +83,7 @@ def search_files(
     cursor: str | None = None,
     limit: Count = _MATCHES,
 ) -> Matches:
-    """Find matching lines in a file or folder. Call this before reading a large file."""
+    """Find matching lines in files. Call this before reading a large file."""
     folder = _folder(call, pattern=pattern, path=path, glob=glob)
     search = Search(folder, pattern, _room(call, limit, _MATCHES, _MOST_MATCHES), with_context=detail == "context")
     with folder.find(path) as place, refusing(path):
@@ -102,8 +103,8 @@ def extract_todos(call: Call, text: str) -> Todos:
 
 
 @kit.external(approval=True, writes=["files"], idempotent=True)
-def write_file(call: Call, path: str, content: str, expected_version: Version = None) -> Written:
-    """Create a text file or replace all of it. To change a part, call edit_file."""
+def write_file(call: Call, path: Relative, content: str, expected_version: Version = None) -> Written:
+    """Create or overwrite a text file. To change part, call edit_file."""
     return _write(call, path, content, expected_version).apply()
 
 
@@ -120,7 +121,7 @@ def _reconcile_write(call: Call, **arguments: Any) -> Written | None:
 @kit.external(approval=True, reads=["files"], writes=["files"])
 def edit_file(
     call: Call,
-    path: str,
+    path: Relative,
     old_text: Annotated[str, Field(min_length=1, description="Exact and unique; no line numbers.")],
     new_text: str,
     expected_version: Version = None,

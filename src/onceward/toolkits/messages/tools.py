@@ -42,7 +42,7 @@ def destination(call: Call, arguments: dict[str, Any]) -> str:
 
 @kit.read(reads=[])
 def list_channels(call: Call) -> Channels:
-    """List the channels that send_message can reach. Call this before you send to one for the first time."""
+    """List the configured channels. Call this before you use send_message on one for the first time."""
     return {
         "channels": [
             {"name": name, "kind": each.kind, "description": each.description, "max_length": each.longest_text}
@@ -53,7 +53,10 @@ def list_channels(call: Call) -> Channels:
 
 @kit.write(approval=True, effects_only=True, destructive=False, writes=["mail", "inbox", "webhooks"])
 def send_message(call: Call, channel: ChannelName, text: Text) -> Sent:
-    """Send a message to a channel, once a person approves it. Say that it was sent only if it is `completed`."""
+    """Send a message to a channel, once a person approves it. Call this when the user wants someone told.
+
+    Say that it was sent only if it is `completed`.
+    """
     found = _checked(call, channel, text)
     if found.kind == "inbox":
         call.enqueue(post_to_inbox, channel=channel, text=text)

@@ -14,6 +14,8 @@ from onceward.tutor.progress import STAGES, Graded, Stage
 from onceward.tutor.questions import Judgement, ResponseType, judge, question
 from onceward.tutor.settings import EXCHANGES, shared_sandbox
 
+ChapterNumber = Annotated[int, "From 1. get_learner_state gives the current one."]
+
 
 class Content(TypedDict):
     title: str
@@ -47,7 +49,7 @@ class Updated(TypedDict):
 
 
 @kit.read(reads=[learners, "course"])
-def get_chapter_content(call: Call, chapter_number: int, learner_id: LearnerId = None) -> Content:
+def get_chapter_content(call: Call, chapter_number: ChapterNumber, learner_id: LearnerId = None) -> Content:
     """Get a chapter's text. Call this when a chapter begins, and teach from it before you ask questions."""
     chapter = Learner(call, learner_id).chapter(chapter_number)
     has_exercises = bool(chapter.exercises) and call.may_call("get_exercises")
@@ -55,7 +57,9 @@ def get_chapter_content(call: Call, chapter_number: int, learner_id: LearnerId =
 
 
 @kit.write(reads=["course"], writes=[learners], destructive=False, idempotent=True, repeatable=True)
-def generate_guidance(call: Call, chapter_number: int, stage: Stage, learner_id: LearnerId = None) -> Guidance:
+def generate_guidance(
+    call: Call, chapter_number: ChapterNumber, stage: Stage, learner_id: LearnerId = None
+) -> Guidance:
     """Get the question to put to the learner at a stage. Call this before each answer; it stays until answered."""
     learner = Learner(call, learner_id)
     item, step = Lessons(learner.course, learner.chapter(chapter_number), learner.progress).ask(stage)
@@ -75,7 +79,7 @@ def generate_guidance(call: Call, chapter_number: int, stage: Stage, learner_id:
 @kit.write(reads=["course"], writes=[learners], destructive=False, repeatable=True)
 def assess_response(
     call: Call,
-    chapter_number: int,
+    chapter_number: ChapterNumber,
     stage: Stage,
     learner_response: Annotated[str, Field(max_length=4000, description="The learner's exact words.")],
     learner_id: LearnerId = None,
@@ -107,7 +111,13 @@ def assess_response(
 
 
 @kit.write(writes=[learners], destructive=False, idempotent=True, repeatable=True)
-def update_progress(call: Call, chapter: int, stage: Stage, correct: bool, learner_id: LearnerId = None) -> Updated:
+def update_progress(
+    call: Call,
+    chapter: ChapterNumber,
+    stage: Stage,
+    correct: Annotated[bool, "Whether the answer meets the rubric."],
+    learner_id: LearnerId = None,
+) -> Updated:
     """Report your own verdict on an answer. Call this only when assess_response left it ungraded, with a rubric."""
     learner = Learner(call, learner_id)
     found = learner.chapter(chapter)
