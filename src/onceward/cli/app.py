@@ -10,6 +10,7 @@ from onceward.cli import (
     chat,
     connect,
     learn,
+    lint,
     login,
     operations,
     resolve,
@@ -39,6 +40,7 @@ app.command()(chat.chat)
 app.add_typer(tokens.app, name="tokens")
 app.add_typer(tiers.app, name="tiers")
 app.add_typer(servers.app, name="servers")
+app.command()(lint.lint)
 app.command()(learn.learn)
 app.add_typer(tutor.app, name="tutor")
 

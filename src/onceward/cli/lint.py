@@ -1,0 +1,86 @@
+import textwrap
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from onceward.cli.options import Json, Place, tool_names, with_place
+from onceward.cli.output import print_json
+from onceward.contract.wording import inert, shorten
+
+if TYPE_CHECKING:
+    from onceward.lint import Definition, Report
+
+_SOURCE = "A shipped toolkit, a .py file, a module, or a JSON file of tools. Default: every shipped toolkit."
+
+
+@with_place
+def lint(
+    place: Place,
+    sources: Annotated[list[str] | None, Argument(metavar="SOURCE", help=_SOURCE, show_default=False)] = None,
+    ignore: Annotated[
+        list[str] | None, Option(metavar="RULE[:TOOL]", help="Leave out these findings: repeat it, or use commas.")
+    ] = None,
+    fail_on_advice: Annotated[bool, Option("--fail-on-advice", help="Exit with 1 for advice too.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Check tools for what a provider would refuse or a model would misuse."""
+    import onceward.lint
+
+    report = onceward.lint.lint(_definitions(place, sources or []), tool_names(ignore) or ())
+    if as_json:
+        print_json(report.as_json())
+    else:
+        _show(report)
+    if report.count("error") or (fail_on_advice and report.findings):
+        raise SystemExit(1)
+
+
+def _definitions(place: Place, sources: list[str]) -> list["Definition"]:
+    """The tools of all the sources, as the one list that a client would be given."""
+    from onceward.lint import definitions_in, read_definitions
+
+    files = [source for source in sources if _is_json(source)]
+    toolkits = [source for source in sources if source not in files]
+    definitions = [definition for file in files for definition in read_definitions(Path(file))]
+    if toolkits or not files:
+        from onceward.mcp.server import describe
+
+        with place.runtime(toolkits or None) as runtime:
+            published = [describe(tool).model_dump(by_alias=True) for tool in runtime.tools.values()]
+        definitions += definitions_in(published, ", ".join(toolkits))
+    return definitions
+
+
+def _is_json(source: str) -> bool:
+    """Any path but a .py file, so that /dev/stdin will do. A bare word is a toolkit or a module."""
+    path = Path(source)
+    suffix = path.suffix.lower()
+    return suffix != ".py" and (suffix == ".json" or path.name != source or (bool(suffix) and path.is_file()))
+
+
+def _show(report: "Report") -> None:
+    lines = []
+    for (level, rule), found in groupby(report.findings, lambda finding: (finding.level, finding.rule)):
+        lines.append(f"{level}: {rule}")
+        for fix, findings in groupby(found, lambda finding: finding.fix):
+            for message, alike in groupby(findings, lambda finding: finding.message):
+                names = ", ".join(shorten(finding.tool) for finding in alike if finding.tool)
+                lines.append(_wrapped(f"{names}: {message}" if names else message))
+            lines.append(_wrapped(f"Fix: {fix}"))
+        lines.append("")
+    errors, tools = report.count("error"), len(report.tokens)
+    dearest = sorted(report.tokens, key=lambda cost: -cost[1])[:3]
+    lines += [
+        f"{tools} tool{'s' * (tools != 1)}. Errors: {errors}. Advice: {report.count('advice')}.",
+        f"The list costs about {report.total_tokens:,} tokens in each request (an estimate). "
+        f"Largest: {', '.join(f'{shorten(name)} {tokens:,}' for name, tokens in dearest)}.",
+    ]
+    print(inert("\n".join(lines)))
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(
+        text, 118, initial_indent="  ", subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
+    )

@@ -1,0 +1,103 @@
+"""Other people's JSON schemas: whether one is sound, and a way round it that visits each part once."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+from urllib.parse import unquote
+
+from jsonschema import Draft7Validator, Draft202012Validator
+from jsonschema.exceptions import best_match
+
+from onceward.contract.schemas import Schema
+from onceward.contract.wording import shorten
+
+COMBINATORS = ("anyOf", "oneOf", "allOf")
+
+_ONE = ("items", "additionalProperties", "propertyNames", "contains", "not", "if", "then", "else")
+_LISTS = (*COMBINATORS, "prefixItems")
+_MAPS = ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions")
+_MOST_LEVELS, _MOST_ITEMS = 64, 2_000
+# Many parameters may refer to one vast union.
+_MOST_VARIANTS = 50
+_DIALECTS = {
+    "2020-12": Draft202012Validator(Draft202012Validator.META_SCHEMA),
+    "7": Draft7Validator(Draft7Validator.META_SCHEMA),
+}
+
+
+def excess_in(value: Any) -> str | None:
+    """What makes a value too much for jsonschema, which recurses, and compares each two objects in some lists."""
+    level = [value]
+    for _ in range(_MOST_LEVELS):
+        lists = [each for each in level if isinstance(each, list)]
+        if any(sum(not isinstance(item, str) for item in each) > _MOST_ITEMS for each in lists):
+            return f"a list in it has more than {_MOST_ITEMS:,} items that are not text"
+        groups = (*lists, *(each.values() for each in level if isinstance(each, dict)))
+        if not (level := [item for group in groups for item in group]):
+            return None
+    return f"it is nested more than {_MOST_LEVELS} levels deep"
+
+
+def fault_in(schema: Any, dialect: str = "2020-12") -> str | None:
+    """The first reason why this is no JSON Schema."""
+    if excess := excess_in(schema):
+        return excess
+    # Only the first, since looking for repeats in a list of the wrong things takes quadratic time.
+    error = best_match(islice(_DIALECTS[dialect].iter_errors(schema), 1))
+    if error is None:
+        return None
+    return f"at {'/'.join(['#', *map(str, error.absolute_path)])}, {shorten(error.message, 160)}"
+
+
+def types_of(schema: Schema) -> set[str]:
+    named = schema.get("type", [])
+    return {named} if isinstance(named, str) else set(named)
+
+
+def children(schema: Schema) -> Iterator[tuple[str, Any]]:
+    """Each schema directly inside this one, with the steps of a JSON pointer that lead to it."""
+    for keyword, value in schema.items():
+        if keyword in _ONE:
+            yield keyword, value
+        elif keyword in _LISTS:
+            yield from ((f"{keyword}/{index}", child) for index, child in enumerate(value))
+        elif keyword in _MAPS:
+            for name, child in value.items():
+                yield f"{keyword}/{name.replace('~', '~0').replace('/', '~1')}", child
+
+
+class Tree:
+    """A schema that has no fault. `true` and `false` count as the empty schema, and no reference is ever fetched."""
+
+    def __init__(self, root: Any) -> None:
+        self.parts: dict[str, Schema] = {}
+        waiting = deque([("#", root)])
+        while waiting:
+            pointer, part = waiting.popleft()
+            self.parts[pointer] = part if isinstance(part, dict) else {}
+            waiting += ((f"{pointer}/{steps}", child) for steps, child in children(self.parts[pointer]))
+        self.root = self.parts["#"]
+        self._targets = {
+            prefix + part[keyword]: part
+            for part in self.parts.values()
+            for keyword, prefix in (("$id", ""), ("$anchor", "#"))
+            if keyword in part
+        } | self.parts
+
+    def target(self, part: Schema) -> Schema | None:
+        """What the part's `$ref` points at."""
+        return self._targets.get(unquote(part["$ref"])) if "$ref" in part else None
+
+    def variants(self, part: Any) -> list[Schema]:
+        """The part, and all that describes the same value through references and combinators."""
+        found = {id(part): part} if isinstance(part, dict) else {}
+        waiting = deque(found.values())
+        while waiting and len(found) < _MOST_VARIANTS:
+            each = waiting.popleft()
+            options = [option for keyword in COMBINATORS for option in each.get(keyword, [])[:_MOST_VARIANTS]]
+            for option in (self.target(each), *options):
+                if isinstance(option, dict) and id(option) not in found:
+                    found[id(option)] = option
+                    waiting.append(option)
+        return list(found.values())
