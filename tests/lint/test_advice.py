@@ -58,6 +58,7 @@ def test_advice_is_given(rule, definition, said):
         ("when-to-call", tool(description="Refund an order. For an unpaid one, use the 'cancel_order' tool.")),
         ("when-to-call", tool(description="注文を返金します。返品のときに呼び出してください。")),
         ("undescribed-parameter", taking(cursor=text(), text=text(), why=text(enum=["late"]), day=text(format="date"))),
+        ("undescribed-parameter", taking(durationMinutes=typed("integer"))),
         ("undescribed-parameter", taking(why={"anyOf": [text("The reason."), typed("null")]})),
         ("undescribed-parameter", taking(lines=typed("array", items=record(sku=text("An item's code."))))),
         ("undescribed-parameter", tool(description="Refund.\nArgs:\n  order_id (str): the order", schema=BY_ID)),

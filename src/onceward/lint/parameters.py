@@ -13,6 +13,7 @@ PAGING = (
 _PLAIN_PAGING = (
     r"^(?:(?:start_|next_)?cursor|limit|offset|page|per_page|page_size|page_token|max_(?:results|items|lines))$"
 )
+_WITH_UNIT = r"_(?:ms|seconds|minutes|hours|days|bytes|cents)$"
 _FREE_TEXT = r"^(?:new_)?(?:text|content|title|message|body|subject|description|comment|notes?)$"
 
 _SWITCHES = {"action", "operation", "op", "command", "method"}
@@ -58,6 +59,7 @@ def _is_plain(field: Field) -> bool:
         or field.keyword("format")
         or any(item.keys() & {"description", "enum"} for item in field.items)
         or says(_PLAIN_PAGING, field.key)
+        or says(_WITH_UNIT, field.key)
         or (field.types == {"string"} and says(_FREE_TEXT, field.key))
     )
 

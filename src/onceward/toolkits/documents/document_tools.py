@@ -33,9 +33,13 @@ _OUTSIDERS = (
     .order_by(invitations.c.invitee)
 )
 
+DocumentId = Annotated[str, "From list_documents."]
+Seen = Annotated[Version, "The version that you last saw."]
+InFolder = Annotated[str | None, "From list_folders."]
+
 
 @kit.write(reads=[invitations], writes=[documents], destructive=False)
-def create_document(call: Call, title: Title, content: str = "", folder_id: str | None = None) -> Saved:
+def create_document(call: Call, title: Title, content: str = "", folder_id: InFolder = None) -> Saved:
     """Make a text document. Call this to keep new writing. It is private unless it is in a shared folder."""
     if folder_id:
         open_folder_to_add(call, folder_id)
@@ -47,7 +51,7 @@ def create_document(call: Call, title: Title, content: str = "", folder_id: str 
 @kit.read(reads=[documents, folders, invitations])
 def list_documents(
     call: Call,
-    folder_id: str | None = None,
+    folder_id: InFolder = None,
     text: Annotated[str, Field(max_length=200, description="Text in the title.")] = "",
     cursor: str | None = None,
 ) -> Documents:
@@ -63,7 +67,7 @@ def list_documents(
 @kit.read(reads=[documents, invitations])
 def read_document(
     call: Call,
-    document_id: str,
+    document_id: DocumentId,
     version: Annotated[Version | None, "An earlier version."] = None,
     cursor: str | None = None,
 ) -> Piece:
@@ -77,7 +81,7 @@ def read_document(
 
 
 @kit.read(reads=[documents, invitations])
-def list_document_versions(call: Call, document_id: str, cursor: str | None = None) -> Revisions:
+def list_document_versions(call: Call, document_id: DocumentId, cursor: str | None = None) -> Revisions:
     """List a document's versions, newest first. Call this to see who changed it and when."""
     call.get(documents, document_id)
     order = [versions.c.version.desc()]
@@ -88,8 +92,8 @@ def list_document_versions(call: Call, document_id: str, cursor: str | None = No
 @kit.write(reads=[invitations], writes=[documents], idempotent=True)
 def edit_document(
     call: Call,
-    document_id: str,
-    expected_version: Version,
+    document_id: DocumentId,
+    expected_version: Seen,
     content: Annotated[str | None, "Replaces the whole text."] = None,
     old_text: Annotated[str | None, "An exact passage that occurs once."] = None,
     new_text: Annotated[str | None, "Replaces old_text."] = None,
@@ -109,7 +113,7 @@ def edit_document(
 
 
 @kit.write(reads=[invitations], writes=[documents], idempotent=True)
-def rename_document(call: Call, document_id: str, expected_version: Version, new_title: Title) -> Saved:
+def rename_document(call: Call, document_id: DocumentId, expected_version: Seen, new_title: Title) -> Saved:
     """Change a document's title and nothing else. Call this when the user wants it named differently."""
     document = call.get(documents, document_id, expected_version)
     if new_title != document["title"]:
@@ -124,8 +128,8 @@ def _leaves_the_server(call: Call, document_id: str, expected_version: int, fold
 @kit.write(reads=[invitations], writes=[documents], idempotent=True, approval=_leaves_the_server)
 def move_document(
     call: Call,
-    document_id: str,
-    expected_version: Version,
+    document_id: DocumentId,
+    expected_version: Seen,
     folder_id: Annotated[str, "Empty makes it private."],
 ) -> Moved:
     """Move a document, with all its versions. Call this to share it through a folder, or to take it out of one."""

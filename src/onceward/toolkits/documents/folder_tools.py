@@ -54,11 +54,14 @@ _HOLDS = documents.c.folder_id == bindparam("folder")
 _TITLES = select(documents.c.title).where(_HOLDS).order_by(documents.c.seq.desc()).limit(_TITLES_IN_A_PREVIEW)
 _COUNT = select(func.count().label("count")).where(_HOLDS)
 
+FolderId = Annotated[str, "From list_folders."]
+Address = Annotated[str, "A mail address or a user name."]
+
 
 @kit.write(writes=[folders, *_DELIVERY], destructive=False)
 def create_shared_folder(
     call: Call,
-    name: Title,
+    name: Annotated[Title, "As the invitees will see it."],
     invitees: Annotated[list[str], Field(max_length=_MOST_INVITEES, description="Mail addresses or user names.")],
     role: InvitedRole = "editor",
 ) -> NewFolder:
@@ -85,7 +88,7 @@ def list_folders(call: Call, cursor: str | None = None) -> Folders:
 
 
 @kit.read(reads=[folders, invitations])
-def list_collaborators(call: Call, folder_id: str, cursor: str | None = None) -> Collaborators:
+def list_collaborators(call: Call, folder_id: FolderId, cursor: str | None = None) -> Collaborators:
     """List who has access to a folder or is invited, and give its version. Call this before revoke_access."""
     version = open_folder(call, folder_id)["version"]
     rows, next_cursor = call.page(_COLLABORATORS, cursor, order=[invitations.c.seq], parameters={"folder": folder_id})
@@ -98,9 +101,7 @@ def _sends_documents_out(call: Call, folder_id: str, address: str, role: str) ->
 
 
 @kit.write(writes=[folders, *_DELIVERY], effects_only=True, approval=_sends_documents_out)
-def invite_collaborator(
-    call: Call, folder_id: str, address: Annotated[str, "A mail address or a user name."], role: InvitedRole
-) -> Invited:
+def invite_collaborator(call: Call, folder_id: FolderId, address: Address, role: InvitedRole) -> Invited:
     """Invite one person to the user's folder. Call this to add someone, change their role or send a new link."""
     _invitable(call, folder_id, address)
     return {"folder_id": folder_id, "invitations": [inviting.invite(call, folder_id, address, role, alone=True)]}
@@ -118,7 +119,9 @@ def show_invitation(call: Call, folder_id: str, address: str, role: str) -> Prev
 
 
 @kit.write(writes=[folders, invitations], idempotent=True)
-def revoke_access(call: Call, folder_id: str, expected_version: Version, address: str) -> Revoked:
+def revoke_access(
+    call: Call, folder_id: FolderId, expected_version: Annotated[Version, "From list_collaborators."], address: Address
+) -> Revoked:
     """End someone's access to the user's folder, and their unused links. Call this to remove a collaborator."""
     version = call.update(folders, folder_id, expected_version)["version"]
     found = call.execute(_INVITATIONS_OF, {"folder": folder_id, "names": [_name(call, address)]})
