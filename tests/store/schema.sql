@@ -19,7 +19,7 @@ CREATE TABLE onceward_operation_ids ( actor TEXT NOT NULL, operation_id TEXT NOT
 CREATE TABLE onceward_operations ( seq INTEGER NOT NULL, job_id TEXT NOT NULL, actor TEXT NOT NULL, operation_id TEXT NOT NULL, tool TEXT NOT NULL, fingerprint TEXT NOT NULL, arguments TEXT NOT NULL, outcome TEXT NOT NULL, fields JSON NOT NULL, status JSON NOT NULL, wrote JSON NOT NULL, charges JSON NOT NULL, effects_only BOOLEAN NOT NULL, follows TEXT, expires_at DOUBLE, created_at DOUBLE NOT NULL, updated_at DOUBLE NOT NULL, PRIMARY KEY (seq), UNIQUE (job_id) );
 CREATE TABLE onceward_quota_use ( scope TEXT NOT NULL, subject TEXT NOT NULL, quota TEXT NOT NULL, day INTEGER NOT NULL, used INTEGER NOT NULL, PRIMARY KEY (scope, subject, quota, day) ) WITHOUT ROWID;
 CREATE TABLE onceward_sign_ins ( hash TEXT NOT NULL, kind TEXT NOT NULL, actor TEXT NOT NULL, expires_at DOUBLE NOT NULL, PRIMARY KEY (hash) );
-CREATE TABLE onceward_tier_grants ( scope TEXT NOT NULL, subject TEXT NOT NULL, tier TEXT NOT NULL, PRIMARY KEY (scope, subject) );
+CREATE TABLE onceward_tier_grants ( scope TEXT NOT NULL, subject TEXT NOT NULL, lender TEXT NOT NULL, tier TEXT NOT NULL, until DOUBLE, PRIMARY KEY (scope, subject, lender) );
 CREATE TABLE onceward_tokens ( id TEXT NOT NULL, hash TEXT NOT NULL, actor TEXT NOT NULL, created_at DOUBLE NOT NULL, revoked_at DOUBLE, PRIMARY KEY (id), UNIQUE (hash) );
 -- tasks, after 0 migrations
 CREATE INDEX tasks_by_due ON tasks (owner, due, seq) WHERE due IS NOT NULL;
@@ -47,5 +47,6 @@ CREATE UNIQUE INDEX documents_folders_by_name ON documents_folders (owner, name)
 -- tutor, after 0 migrations
 CREATE INDEX ix_tutor_misconceptions_learner_id ON tutor_misconceptions (learner_id);
 CREATE INDEX tutor_learners_by_owner ON tutor_learners (owner, seq);
+CREATE TABLE tutor_billing ( learner_id TEXT NOT NULL, link_secret TEXT NOT NULL, request_key TEXT NOT NULL, customer_id TEXT, session_id TEXT, has_subscribed BOOLEAN NOT NULL, overdue_since DOUBLE, looks_begun INTEGER NOT NULL, look_applied INTEGER NOT NULL, PRIMARY KEY (learner_id), UNIQUE (customer_id) );
 CREATE TABLE tutor_learners ( owner TEXT NOT NULL, version INTEGER NOT NULL, seq INTEGER NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, folded_name TEXT NOT NULL, created_at DATETIME NOT NULL, active_at DATETIME NOT NULL, progress TEXT NOT NULL, PRIMARY KEY (seq), UNIQUE (owner, folded_name), UNIQUE (id) );
 CREATE TABLE tutor_misconceptions ( learner_id TEXT NOT NULL, owner TEXT NOT NULL, chapter INTEGER NOT NULL, misconception TEXT NOT NULL, at DATETIME NOT NULL );

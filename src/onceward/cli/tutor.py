@@ -109,17 +109,16 @@ def tier(
 
 
 def _learners(runtime: "Runtime", **equal_to: str) -> list[dict[str, Any]]:
-    from onceward.tutor.learners import learners
+    from onceward.tutor.learners import kit, learners
     from onceward.tutor.progress import Progress
 
     backend = runtime.open()
-    granted = {row["subject"]: row["tier"] for row in backend.tiers.grants() if row["scope"] == "tutor"}
     return [
         {
             "learner_id": row["id"],
             "name": row["name"],
             "actor": row["owner"],
-            "tier": runtime.policy.tier_of(row["owner"], granted.get(row["id"])),
+            "tier": backend.tiers.standing(backend.database, kit, row["owner"], row["id"]).name,
             "chapter": (progress := Progress.model_validate_json(row["progress"])).chapter,
             "chapters_mastered": len(progress.mastered),
             "active_at": f"{row['active_at']:%Y-%m-%dT%H:%M:%SZ}",

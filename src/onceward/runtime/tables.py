@@ -129,12 +129,15 @@ audit = Table(
 )
 
 # `scope` is empty for an actor, and the toolkit's name for a subject of its own.
+# `lender` is empty for what the operator set, and otherwise names what lends a tier, such as a subscription.
 tier_grants = Table(
     "onceward_tier_grants",
     metadata,
     Column("scope", Text, primary_key=True),
     Column("subject", Text, primary_key=True),
+    Column("lender", Text, primary_key=True),
     Column("tier", Text, nullable=False),
+    Column("until", Double),
 )
 
 quota_use = Table(

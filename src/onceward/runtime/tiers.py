@@ -1,5 +1,6 @@
 """Finds a caller's tier, and counts calls against its daily quotas."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,7 +18,7 @@ from onceward.runtime.tables import quota_use, tier_grants
 from onceward.store.database import Database, Executor, Row, Transaction
 
 _DAY_SECONDS = 86_400
-_GRANTED = select(tier_grants.c.tier).filter_by(scope=bindparam("scope"), subject=bindparam("subject"))
+_GRANTED = select(tier_grants).filter_by(scope=bindparam("scope"), subject=bindparam("subject"))
 _USED = select(quota_use.c.used).filter_by(**{key.name: bindparam(key.name) for key in quota_use.primary_key})
 
 
@@ -49,19 +50,43 @@ class Tiers:
         self._count = database.upsert(quota_use, adding="used").returning(quota_use.c.used)
 
     def standing(self, executor: Executor, toolkit: Toolkit, actor: str, subject: str | None) -> Standing:
+        """The one answer to which tier someone is in: what the operator set, unless a lent tier gives more."""
         holder = ("", actor) if subject is None else (toolkit.name, subject)
         rows = executor.execute(_GRANTED, {"scope": holder[0], "subject": holder[1]})
-        name = self._policy.tier_of(actor, rows[0]["tier"] if rows else None)
+        name = self._policy.tier_of(actor, next((row["tier"] for row in rows if not row["lender"]), None))
+        for row in rows:
+            is_lent = row["lender"] and self._clock() < (row["until"] or math.inf)
+            if is_lent and not self._has_all_of(toolkit, name, row["tier"]):
+                name = row["tier"]
         tier = self._policy.tier(toolkit, name)
         return Standing(name, tier, *(("", actor) if tier.quota_per == "actor" else holder))
 
     def grant(self, transaction: Transaction, scope: str, subject: str, tier: str) -> None:
         if tier not in self._policy.names:
             raise SetupError(f"There is no tier '{tier}'. The tiers are: {', '.join(self._policy.names)}.")
-        transaction.execute(self._grant, {"scope": scope, "subject": subject, "tier": tier})
+        transaction.execute(self._grant, {"scope": scope, "subject": subject, "lender": "", "tier": tier})
+
+    def lend(self, transaction: Transaction, scope: str, subject: str, lender: str, tier: str, until: float) -> None:
+        """Lift someone to a tier until a time, which may be infinite or past. What the operator set is kept."""
+        loan = {"scope": scope, "subject": subject, "lender": lender}
+        if until <= self._clock():
+            transaction.execute(tier_grants.delete().filter_by(**loan))
+        else:
+            transaction.execute(self._grant, loan | {"tier": tier, "until": None if until == math.inf else until})
+
+    def _has_all_of(self, toolkit: Toolkit, name: str, other: str) -> bool:
+        """Tiers have no order, so they are compared by what they give: tools, quotas and values."""
+        policy = self._policy
+        own, lent = policy.tier(toolkit, name), policy.tier(toolkit, other)
+        return (
+            all(policy.may_call(name, tool) for tool in toolkit.tools.values() if policy.may_call(other, tool))
+            and all(limit >= lent.quotas.get(quota, math.inf) for quota, limit in own.quotas.items())
+            and all(_is_at_least(own.values.get(key), value) for key, value in lent.values.items())
+        )
 
     def grants(self) -> list[Row]:
-        return self._database.execute(select(tier_grants).order_by(*tier_grants.primary_key))
+        """What the operator has set."""
+        return self._database.execute(select(tier_grants).filter_by(lender="").order_by(*tier_grants.primary_key))
 
     def check_access(self, standing: Standing, tool: Tool) -> None:
         if not self._policy.may_call(standing.name, tool):
@@ -111,3 +136,7 @@ class Tiers:
     def _key(self, standing: Standing, quota: str) -> Row:
         day = int(self._clock() // _DAY_SECONDS)
         return {"scope": standing.scope, "subject": standing.subject, "quota": quota, "day": day}
+
+
+def _is_at_least(value: Any, other: Any) -> bool:
+    return bool(value >= other if isinstance(value, int | float) and isinstance(other, int | float) else value == other)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 CallTool = Callable[[str, dict[str, Any]], Awaitable[Result]]
 _POLL_SECONDS = 0.5
 _COMMAND = re.compile(
-    r"/?(read|chapter|exercises?|lesson|path|status|upgrade|help|menu)(?: +(\d{1,4}))?[.!]?", re.IGNORECASE
+    r"/?(read|chapter|exercises?|lesson|path|status|upgrade|billing|help|menu)(?: +(\d{1,4}))?[.!]?", re.IGNORECASE
 )
 _AT_THE_PAYWALL = "Type `upgrade` to see how to get more, or `path` for what is open to you."
 _ASKING = (
@@ -26,7 +26,7 @@ _HELP = """Answer each question in your own words, or type:
 - `hint` or `skip` when you are stuck
 - `read` for the chapter's text, and `chapter 2` to go to another
 - `exercise` for some code to write (`exercise 3` picks one), and `lesson` to come back
-- `status` for how you are doing, `path` for what comes next, and `upgrade`"""
+- `status` for how you are doing, `path` for what comes next, `upgrade`, and `billing` for your subscription"""
 
 
 @dataclass(frozen=True)
@@ -202,6 +202,10 @@ class Conversation:
             yield Say("text", _status(await self._use("get_learner_state")))
         elif command == "upgrade":
             yield Say("text", await self._upgrade())
+        elif command == "billing":
+            yield Say(
+                "text", await self._billing() or "You have no subscription. Type `upgrade` to see how to get one."
+            )
         else:
             yield Say("text", _HELP)
 
@@ -221,11 +225,25 @@ class Conversation:
 
     async def _upgrade(self) -> str:
         result = await self._call_tool("get_upgrade_url", {"learner_id": self.place.learner_id})
+        while result.get("reason") == "running":
+            await asyncio.sleep(_POLL_SECONDS)
+            result = await self._call_tool("get_operation", {"operation_id": result["job_id"]})
         if result.get("reason") == "not_configured":
             return f"Ask your teacher, who can run `onceward tutor tier {self.place.learner_id} paid`."
         if result.get("reason") == "tier_required":
-            return "You already have everything."
+            return f"You already have everything. {await self._billing()}".strip()
+        if result.get("reason") == "already_subscribed":
+            return f"{result['error']} {_billing_line(result)}"
+        if result.outcome == "pending":
+            return "Your teacher has to approve this first. Type `upgrade` again later."
         return f"Upgrade here: {_unless_refused(result)['checkout_url']}"
+
+    async def _billing(self) -> str:
+        return _billing_line(await self._use("get_learner_state"))
+
+
+def _billing_line(result: Result) -> str:
+    return f"See your bills, change your card or cancel here: {url}" if (url := result.get("billing_url")) else ""
 
 
 def _is_a_question(message: str) -> bool:

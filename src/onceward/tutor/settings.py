@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from pydantic import PositiveInt, field_validator
 
 from onceward import Call, Section, Tier
+from onceward.tutor.billing.settings import StripeSettings
 
 if TYPE_CHECKING:
     from onceward.sandbox import Sandbox
@@ -33,7 +34,7 @@ TIERS = {
         values={"last_chapter": 1000},
         quotas={MODEL_REPLIES: 300},
         deny=["get_upgrade_url"],
-        upgrade="This learner already has everything.",
+        upgrade="This learner already has everything. A subscriber's billing_url is in get_learner_state.",
     ),
 }
 
@@ -43,6 +44,7 @@ class TutorSettings(Section):
     learners_per_actor: PositiveInt = 5
     model: str | None = None
     model_url: str | None = None
+    stripe: StripeSettings | None = None
 
     @field_validator("course")
     @classmethod

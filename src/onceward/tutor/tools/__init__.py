@@ -3,4 +3,7 @@
 from onceward.tutor.learners import kit
 from onceward.tutor.tools import account, lesson, practice
 
-__all__ = ["account", "kit", "lesson", "practice"]
+# isort: split
+from onceward.tutor.billing import tool as upgrade
+
+__all__ = ["account", "kit", "lesson", "practice", "upgrade"]

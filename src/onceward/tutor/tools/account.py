@@ -1,12 +1,13 @@
 """The tools about a learner: who they are, where they stand, and what comes next."""
 
-from typing import Annotated
+from typing import Annotated, NotRequired
 
 from pydantic import StringConstraints
 from typing_extensions import TypedDict
 
-from onceward import Call, Rejected
+from onceward import Call
 from onceward.tutor import mastery
+from onceward.tutor.billing.accounts import billing_url
 from onceward.tutor.learners import Learner, LearnerId, kit, learners, register
 from onceward.tutor.path import learning_path
 from onceward.tutor.progress import Stage
@@ -32,6 +33,7 @@ class State(TypedDict):
     exchanges_remaining: Annotated[int | None, "Today; null is no limit."]
     code_runs_remaining: int | None
     tier: str
+    billing_url: NotRequired[Annotated[str, "Where a subscriber changes their card or cancels."]]
 
 
 class Suggestion(TypedDict):
@@ -43,11 +45,6 @@ class Suggestion(TypedDict):
 
 class LearningPath(TypedDict):
     chapters: list[Suggestion]
-
-
-class Upgrade(TypedDict):
-    checkout_url: str
-    current_tier: str
 
 
 @kit.write(writes=[learners], destructive=False, idempotent=True, repeatable=True)
@@ -67,7 +64,7 @@ def get_learner_state(call: Call, learner_id: LearnerId = None) -> State:
     progress = learner.progress
     chapter = learner.course.chapters[progress.chapter - 1]
     concepts = chapter.concepts if chapter in learner.unlocked else []
-    return {
+    state: State = {
         "learner_id": learner.id,
         "name": learner.name,
         "current_chapter": chapter.number,
@@ -80,6 +77,9 @@ def get_learner_state(call: Call, learner_id: LearnerId = None) -> State:
         "code_runs_remaining": call.remaining(CODE_RUNS),
         "tier": call.tier.name,
     }
+    if url := billing_url(call, learner.id):
+        state["billing_url"] = url
+    return state
 
 
 @kit.read(reads=[learners, "course"])
@@ -98,15 +98,3 @@ def get_learning_path(call: Call, learner_id: LearnerId = None) -> LearningPath:
             for chapter, reason in sorted(path, key=lambda suggestion: suggestion[0] not in unlocked)
         ]
     }
-
-
-@kit.read(reads=[learners])
-def get_upgrade_url(call: Call, learner_id: LearnerId = None) -> Upgrade:
-    """Find out how a learner can upgrade. Call this when something is locked or a quota is used up."""
-    learner_id = Learner(call, learner_id).id
-    raise Rejected(
-        "not_configured",
-        "This server takes no payments, so there is no checkout page.",
-        f"Tell the learner to ask their teacher, who can run `onceward tutor tier {learner_id} paid`.",
-        current_tier=call.tier.name,
-    )
