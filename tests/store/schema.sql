@@ -44,6 +44,12 @@ CREATE TABLE documents_readers ( actor TEXT NOT NULL, document_seq BIGINT NOT NU
 CREATE TABLE documents_texts ( document_id TEXT NOT NULL, text_version INTEGER NOT NULL, content TEXT NOT NULL, PRIMARY KEY (document_id, text_version) );
 CREATE TABLE documents_versions ( document_id TEXT NOT NULL, version INTEGER NOT NULL, title TEXT NOT NULL, text_version INTEGER NOT NULL, length INTEGER NOT NULL, changed_by TEXT NOT NULL, changed_at DATETIME NOT NULL, PRIMARY KEY (document_id, version) ) WITHOUT ROWID;
 CREATE UNIQUE INDEX documents_folders_by_name ON documents_folders (owner, name);
+-- calendar, after 0 migrations
+CREATE INDEX calendar_events_by_owner ON calendar_events (owner, id);
+CREATE INDEX calendar_spans_by_event ON calendar_spans (event_id);
+CREATE TABLE calendar_events ( owner TEXT NOT NULL, version INTEGER NOT NULL, id TEXT NOT NULL, uid TEXT, imported TEXT, occurrence TEXT, icalendar TEXT NOT NULL, PRIMARY KEY (id) );
+CREATE TABLE calendar_spans ( viewer TEXT NOT NULL, length_class INTEGER NOT NULL, starts BIGINT NOT NULL, event_id TEXT NOT NULL, ends BIGINT NOT NULL, PRIMARY KEY (viewer, length_class, starts, event_id) ) WITHOUT ROWID;
+CREATE UNIQUE INDEX calendar_events_by_uid ON calendar_events (uid, owner);
 -- tutor, after 0 migrations
 CREATE INDEX ix_tutor_misconceptions_learner_id ON tutor_misconceptions (learner_id);
 CREATE INDEX tutor_learners_by_owner ON tutor_learners (owner, seq);

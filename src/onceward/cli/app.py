@@ -6,6 +6,7 @@ from onceward._version import __version__
 from onceward.cli import (
     approvals,
     audit,
+    calendar,
     call,
     chat,
     connect,
@@ -41,6 +42,7 @@ app.add_typer(tokens.app, name="tokens")
 app.add_typer(tiers.app, name="tiers")
 app.add_typer(servers.app, name="servers")
 app.command()(lint.lint)
+app.add_typer(calendar.app, name="calendar")
 app.command()(learn.learn)
 app.add_typer(tutor.app, name="tutor")
 

@@ -18,6 +18,7 @@ SHIPPED: dict[str, tuple[str, ...]] = {
     "files": ("re2", "chardet", "pathspec"),
     "messages": (),
     "documents": (),
+    "calendar": ("icalendar", "recurring_ical_events", "chardet"),
     "tutor": ("wasmtime", "componentize_py", "yaml", "chardet"),
 }
 

@@ -1,0 +1,81 @@
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Typer
+
+from onceward.cli.options import Actor, Json, Place, with_place
+from onceward.cli.output import print_json, print_records
+from onceward.contract.errors import SetupError
+
+if TYPE_CHECKING:
+    from onceward.store.database import Database
+
+app = Typer(help="Move events in and out of the stored calendar, as .ics files.", no_args_is_help=True)
+
+
+@contextmanager
+def _calendar_of(place: Place, actor: str | None) -> Iterator[tuple["Database", str]]:
+    from onceward.runtime.actors import canonical_actor, login_name
+
+    # With no tool that changes anything, it takes on no waiting notices.
+    with place.runtime(["calendar"], read_only=True) as runtime:
+        yield runtime.open().database, canonical_actor(actor or login_name())
+
+
+@app.command("import")
+@with_place
+def import_(
+    place: Place, file: Annotated[Path, Argument(metavar="FILE.ics")], actor: Actor = None, as_json: Json = False
+) -> None:
+    """Add a file's events. Importing it again adds nothing, and no attendee is told.
+
+    The exit status is 5 if some events cannot be read; the others are imported.
+    """
+    from onceward.runtime.actors import lock_of
+
+    with _calendar_of(place, actor) as (database, owner):
+        from onceward.toolkits.calendar.content import Broken
+        from onceward.toolkits.calendar.importing import LARGEST_FILE, import_file
+
+        try:
+            with file.expanduser().open("rb") as opened:
+                data = opened.read(LARGEST_FILE + 1)
+            report = import_file(data, owner, partial(database.transaction, lock_of(owner)))
+        except OSError as error:
+            raise SetupError(f"Cannot read {file}: {error.strerror}.") from None
+        except Broken as problem:
+            raise SetupError(f"Cannot import {file}. {problem}") from None
+    counts = {name: report.counts[name] for name in ("added", "updated", "unchanged", "kept")}
+    if as_json:
+        print_json(counts | {"problems": report.problems})
+    else:
+        print_records(report.problems, ["title", "uid", "problem"], as_json=False, none="Every event could be read.")
+        kept = f", {counts['kept']} kept because the stored event is newer" if counts["kept"] else ""
+        print("{added} added, {updated} updated, {unchanged} unchanged".format(**counts) + f"{kept}.")
+    raise Exit(5 if report.problems else 0)
+
+
+@app.command()
+@with_place
+def export(
+    place: Place,
+    file: Annotated[Path | None, Argument(metavar="[FILE.ics]", help="A new file. Default: standard output.")] = None,
+    actor: Actor = None,
+) -> None:
+    """Write all of an actor's stored events."""
+    with _calendar_of(place, actor) as (database, owner):
+        from onceward.toolkits.calendar.exporting import export_file
+
+        content = export_file(database.execute, owner)
+    if file is None:
+        sys.stdout.buffer.write(content)
+        return
+    try:
+        with file.expanduser().open("xb") as opened:
+            opened.write(content)
+    except OSError as error:
+        raise SetupError(f"Cannot write {file}: {error.strerror}.") from None

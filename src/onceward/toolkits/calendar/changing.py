@@ -1,0 +1,156 @@
+"""Carries out a plan: in the call's transaction for a stored event, and in an effect for one on a CalDAV server."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter
+
+from onceward import Call, Conflict, Rejected, Uncertain
+from onceward.toolkits.calendar import caldav, stored
+from onceward.toolkits.calendar.content import Broken, Component, parse
+from onceward.toolkits.calendar.notices import Notice
+from onceward.toolkits.calendar.occurrences import Details
+from onceward.toolkits.calendar.people import People
+from onceward.toolkits.calendar.planning import Found, is_remote, not_found, plan, stale
+from onceward.toolkits.calendar.requests import Create, Request
+from onceward.toolkits.calendar.sending import enqueue_notices
+from onceward.toolkits.calendar.toolkit import kit
+from onceward.toolkits.calendar.zones import time_lines
+
+# The keys of our last few changes to a CalDAV event, by which reading it back tells whether one arrived.
+_MARK = "X-ONCEWARD-CHANGES"
+_MARKS_KEPT = 5
+# No ETag gives this version, so the next change is a conflict that shows the event.
+_UNKNOWN_VERSION = 0
+Tagged = Annotated[Request, Field(discriminator="kind")]
+
+
+@kit.target
+def account(call: Call, arguments: dict[str, Any]) -> str:
+    """A change meant for one CalDAV calendar never goes to another, even if the settings change meanwhile."""
+    own = caldav.account_of(call)
+    return f"{own.username} {own.url}" if own and "to" not in arguments else ""
+
+
+def apply(call: Call, request: Request) -> Any:
+    had_mail = call.mail.is_configured
+    if is_remote(call, None if isinstance(request, Create) else request.event_id):
+        return call.delegate(change_on_server, request=request, had_mail=had_mail)
+    planned = plan(call, request)
+    edited = planned.edited
+    if planned.found:
+        row = {name: planned.found.row[name] for name in ("id", "version", "uid", "imported")}
+    else:
+        uid = stored.digest([edited.after[0].value("UID")])
+        row = {"id": stored.new_event_id(), "version": 0, "uid": uid, "imported": None}
+    if edited.is_changed:
+        row["version"] += 1
+        _store(call, edited.calendar, [call.actor, *planned.guests], **row)
+        enqueue_notices(call, planned.notices, had_mail=had_mail)
+    return edited.fields | {"event_id": row["id"], "version": row["version"]}
+
+
+def _store(call: Call, calendar: Component | None, viewers: list[str], **row: Any) -> None:
+    if calendar and calendar.named("VEVENT") and viewers:
+        stored.save(call.execute, [stored.record_of(calendar, viewers, owner=call.actor, **row)])
+    else:
+        stored.forget(call.execute, [row["id"]])
+    call.wrote(f"calendar_events/{row['id']}")
+
+
+@dataclass
+class Sent:
+    """What an effect is about to send to the server, and all that it needs to finish. A `text` of None deletes."""
+
+    event_id: str
+    etag: str | None
+    text: str | None
+    fields: dict[str, Any]
+    notices: list[Notice]
+    guests: list[str]
+
+
+@kit.effect
+def change_on_server(call: Call, request: Tagged, had_mail: bool) -> Any:
+    server, planned = caldav.Calendar(call), plan(call, request)
+    found, calendar, fields = planned.found, planned.edited.calendar, planned.edited.fields
+    if found and not planned.edited.is_changed:
+        return fields | {"event_id": found.event_id, "version": found.version}
+    marks = [*_marks(calendar), call.key][-_MARKS_KEPT:]
+    for place, event in enumerate(calendar.named("VEVENT")):
+        event.drop(_MARK) if place else event.set(_MARK, " ".join(marks))
+    if planned.left_to_server:
+        fields["left_to_server"] = list(map(People(call.settings, call.actor).name_in, planned.left_to_server))
+    text = calendar.written() if calendar.named("VEVENT") else None
+    event_id = found.event_id if found else server.id_of(f"{planned.edited.after[0].value('UID')}.ics")
+    sent = Sent(event_id, found and found.etag, text, fields, planned.notices, planned.guests)
+    call.checkpoint(sent)
+    etag = server.write(event_id, sent.etag, text)
+    if etag is None:
+        raise _refusal(call, request, sent, server.get(event_id))
+    return _finish(call, sent, etag, had_mail)
+
+
+@kit.reconcile(change_on_server)
+def read_back(call: Call, request: Request, had_mail: bool) -> Any:
+    if call.last_checkpoint is None:
+        raise Rejected("effect_failed", "The change never left for the CalDAV server.", "Send the call again.")
+    server, sent = caldav.Calendar(call), TypeAdapter(Sent).validate_python(call.last_checkpoint)
+    try:
+        present = server.get(sent.event_id)
+        if (present and present.etag) == sent.etag:
+            # The first request may yet arrive. Under the same condition, only one of the two can be applied.
+            if (etag := server.write(sent.event_id, sent.etag, sent.text)) is not None:
+                return _finish(call, sent, etag, had_mail)
+            present = server.get(sent.event_id)
+        marks = _marks(parse(present.text)) if present else []
+    except (Rejected, Broken) as failure:
+        raise Uncertain(f"The change may have been made, and reading it back failed: {failure}") from None
+    if call.key in marks or (sent.text is None and present is None):
+        return _finish(call, sent, "", had_mail)
+    # A client that drops our marks may have edited it after us. With the earlier marks intact, none has.
+    if sent.text is None or (marks and marks[-1] in _marks(parse(sent.text))):
+        raise _refusal(call, request, sent, present)
+    raise Uncertain("Another client has changed the event since, which hides whether this change was made first.")
+
+
+def _marks(calendar: Component) -> list[str]:
+    return max((event.value(_MARK).split() for event in calendar.named("VEVENT")), key=len, default=[])
+
+
+def _refusal(call: Call, request: Request, sent: Sent, present: caldav.Resource | None) -> Rejected | Conflict:
+    if isinstance(request, Create) or (present and present.etag == sent.etag):
+        return Rejected("effect_failed", "The CalDAV server refused a condition that holds.", "Tell the user.")
+    if present is None:
+        return not_found(sent.event_id)
+    return stale(call, Found(present.event_id, present.version, present.text), request)
+
+
+def _finish(call: Call, sent: Sent, etag: str, had_mail: bool) -> dict[str, Any]:
+    """The server has the change, so nothing here may refuse."""
+    version = caldav.version_of(etag) if etag else _version_read_back(call, sent)
+    with call.transaction():
+        copy = stored.row_of(call.execute, sent.event_id)
+        row = {"id": sent.event_id, "version": copy["version"] + 1 if copy else 1, "uid": None, "imported": None}
+        _store(call, parse(sent.text) if sent.text else None, sent.guests, **row)
+    enqueue_notices(call, sent.notices, had_mail=had_mail)
+    return sent.fields | {"event_id": sent.event_id, "version": version}
+
+
+def _version_read_back(call: Call, sent: Sent) -> int:
+    """A server that alters what it stores sends no ETag. The present one must not hide another client's edit."""
+    with suppress(Rejected, Broken):
+        present = sent.text and caldav.Calendar(call).get(sent.event_id)
+        if present and _substance(present.text) == _substance(sent.text or ""):
+            return present.version
+    return _UNKNOWN_VERSION
+
+
+def _substance(text: str) -> list[str]:
+    return sorted(
+        repr(
+            [Details.of(event), event.word("SEQUENCE"), sorted((line.tzid, line.values) for line in time_lines(event))]
+        )
+        for event in parse(text).named("VEVENT")
+    )

@@ -1,0 +1,72 @@
+"""The VEVENT of a new event."""
+
+import uuid
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from onceward import Rejected
+from onceward.toolkits.calendar.content import Broken, Component
+from onceward.toolkits.calendar.moves import length_of, set_times, until_on
+from onceward.toolkits.calendar.requests import Create
+from onceward.toolkits.calendar.rules import Rule
+from onceward.toolkits.calendar.times import ALL_DAY, UTC_CLOCK, Clock, shown
+
+_EXAMPLE = "Send a rule such as FREQ=WEEKLY;BYDAY=MO,WE;COUNT=10, with a start that is its first occurrence."
+
+
+def new_event(request: Create, own_zone: str | None) -> Component:
+    event = Component("VEVENT")
+    event.set("UID", str(uuid.uuid4()))
+    clock = _clock(request, own_zone)
+    start = clock.time(clock.reading(request.start)) if request.repeat else request.start
+    if request.repeat and isinstance(start, datetime):
+        start = start.replace(fold=0)
+    set_times(event, clock, start, length_of(start, request.duration_minutes))
+    if request.repeat:
+        event.set("RRULE", _rule(request.repeat, clock.reading(start), clock))
+    event.set_text("SUMMARY", request.title)
+    event.set_text("LOCATION", request.location)
+    event.set_text("DESCRIPTION", request.description)
+    return event
+
+
+def _clock(request: Create, own_zone: str | None) -> Clock:
+    start = request.start
+    if not isinstance(start, datetime):
+        return ALL_DAY
+    name = request.timezone or (own_zone if request.repeat else None)
+    if name is None and request.repeat:
+        raise Rejected(
+            "invalid_arguments",
+            "A series needs a time zone: an offset does not say when daylight saving changes the clock.",
+            "Send it again with the user's `timezone`, such as Europe/Berlin. Ask them if you do not know it.",
+        )
+    if name in (None, "UTC"):
+        return UTC_CLOCK
+    zone = ZoneInfo(str(name))
+    if start.utcoffset() and start.utcoffset() != start.astimezone(zone).utcoffset():
+        raise Rejected(
+            "invalid_arguments",
+            f"The offset of {start.isoformat()} is not that of {name}, where this moment is {shown(start, zone)}.",
+            "Send `start` with that zone's offset on that day, or the `timezone` that the offset belongs to.",
+        )
+    return Clock(zone, zone.key)
+
+
+def _rule(text: str, first: datetime, clock: Clock) -> str:
+    try:
+        rule = Rule(text.upper().removeprefix("RRULE:"), first, clock)
+    except Broken as problem:
+        raise Rejected("invalid_arguments", f"'repeat': {problem}", _EXAMPLE) from None
+    parts = rule.parts
+    if parts.get("COUNT", [1])[0] < 1 or ("COUNT" in parts and "UNTIL" in parts):
+        raise Rejected("invalid_arguments", "A rule ends by a COUNT of 1 or more, or by UNTIL, not both.", _EXAMPLE)
+    is_within_days = parts["FREQ"][0] in ("HOURLY", "MINUTELY", "SECONDLY") or {"BYHOUR", "BYMINUTE"} & set(parts)
+    if clock.all_day and is_within_days:
+        raise Rejected("invalid_arguments", "An all-day event cannot repeat by hours or minutes.", _EXAMPLE)
+    if not any(rule.between(first, first)):
+        raise Rejected("invalid_arguments", f"The start, {first:%A %Y-%m-%d}, is no occurrence of that rule.", _EXAMPLE)
+    if "UNTIL" in parts and rule.last:
+        parts["UNTIL"] = [until_on(clock, rule.last)]
+    written: str = parts.to_ical().decode()
+    return written

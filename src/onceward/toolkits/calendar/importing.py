@@ -1,0 +1,152 @@
+"""Reads an .ics file into an actor's stored events. It keeps every line, and tells nobody."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import bindparam, exists, or_, select
+
+from onceward.toolkits.calendar import stored
+from onceward.toolkits.calendar.content import Broken, Component, calendars_in, parse
+from onceward.toolkits.calendar.event import sequence_of
+from onceward.toolkits.calendar.stored import events, spans
+from onceward.toolkits.calendar.zones import Line, Zones, time_lines
+
+LARGEST_FILE = 100_000_000
+# A running server can write between two batches.
+_BATCH = 250
+_ANSWERS = ("REPLY", "COUNTER", "DECLINECOUNTER", "REFRESH")
+_is_guest = exists().where(spans.c.event_id == events.c.id, spans.c.viewer == bindparam("actor"))
+_KNOWN = select(events).where(
+    events.c.uid.in_(bindparam("uids", expanding=True)), or_(events.c.owner == bindparam("actor"), _is_guest)
+)
+
+
+@dataclass
+class Report:
+    """`counts` has those added, updated, unchanged, and kept because the stored one is newer."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    problems: list[dict[str, str]] = field(default_factory=list)
+
+    def note(self, component: Component, problem: str) -> None:
+        self.problems.append({"title": component.text("SUMMARY"), "uid": component.value("UID"), "problem": problem})
+
+
+def import_file(data: bytes, actor: str, transaction: Callable[[], AbstractContextManager[Any]]) -> Report:
+    """Raises `Broken`, before anything is stored, if it is no calendar."""
+    calendars, report = calendars_in(_decoded(data)), Report()
+    for calendar in calendars:
+        if (method := calendar.word("METHOD")) in _ANSWERS:
+            raise Broken(f"It is an answer to an invitation (METHOD:{method}), not a calendar.")
+    for calendar in calendars:
+        objects = _objects(calendar, report)
+        while batch := dict(islice(objects, _BATCH)):
+            with transaction() as open_one:
+                rows = open_one.execute(_KNOWN, {"uids": list(batch), "actor": actor})
+                known = {row["uid"]: row for row in sorted(rows, key=lambda row: row["owner"] == actor)}
+                records = [
+                    _record(open_one.execute, each, uid, known.get(uid), actor, report) for uid, each in batch.items()
+                ]
+                stored.save(open_one.execute, list(filter(None, records)))
+        if not calendar.has_end:
+            report.note(calendar, "The file stops before END:VCALENDAR, so events may be missing.")
+    return report
+
+
+def _decoded(data: bytes) -> str:
+    import chardet
+
+    if len(data) > LARGEST_FILE:
+        raise Broken(f"It is larger than {LARGEST_FILE // 10**6} MB, which is the limit.")
+    if b"\0" not in data:
+        # Some programs fold a line in the middle of a character.
+        data = re.sub(rb"\r?\n[ \t]", b"", data)
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
+    )
+    return data.decode(found["encoding"] or "utf-8", errors="replace")
+
+
+def _objects(calendar: Component, report: Report) -> Iterator[tuple[str, Component]]:
+    """A calendar for each UID, with the zones that it uses."""
+    groups: dict[str, dict[str, Component]] = {}
+    for child in calendar.children:
+        if not child.has_end:
+            report.note(child, f"It has no END:{child.name}, so it may be cut short. It was not imported.")
+        elif child.name != "VTIMEZONE":
+            if calendar.word("METHOD") == "CANCEL":
+                child.set("STATUS", "CANCELLED")
+            if not child.value("UID").strip():
+                child.set("UID", _content([child]))
+            uid, content = stored.digest([child.value("UID").strip()]), _content([child])
+            # Some programs give one UID to events that have nothing to do with each other.
+            rivals = (other for other in groups.get(uid, {}).values() if "RECURRENCE-ID" not in other.lines)
+            if "RECURRENCE-ID" not in child.lines and content not in groups.get(uid, ()):
+                uid = content if any(sequence_of(other) == sequence_of(child) for other in rivals) else uid
+            groups.setdefault(uid, {})[content] = child
+    header = {name: lines for name, lines in calendar.lines.items() if name != "METHOD"}
+    zones = Zones(calendar).defined
+    for uid, group in groups.items():
+        used = {line.tzid for child in group.values() for line in time_lines(child)} | {calendar.text("X-WR-TIMEZONE")}
+        yield (
+            uid,
+            Component("VCALENDAR", header, [*(zones[tzid] for tzid in sorted(used & zones.keys())), *group.values()]),
+        )
+
+
+def _record(
+    execute: stored.Execute, calendar: Component, uid: str, row: Any, actor: str, report: Report
+) -> stored.Record | None:
+    parts = _parts(calendar)
+    content, verdict = _content(parts), "added"
+    if row and (row["owner"] != actor or content == row["imported"]):
+        verdict = "unchanged"
+    elif row:
+        verdict = _compare(calendar, parse(row["icalendar"]), row["imported"])
+    report.counts[verdict] += 1
+    if verdict not in ("added", "updated"):
+        return None
+    event_id, version = (row["id"], row["version"] + 1) if row else (stored.new_event_id(), 1)
+    viewers = [actor, *(stored.viewers_of(execute, event_id) if row else ())]
+    record = stored.record_of(calendar, viewers, id=event_id, version=version, owner=actor, uid=uid, imported=content)
+    if record.problem:
+        report.note(parts[0], f"{record.problem} It is kept, but not listed.")
+    return record
+
+
+def _compare(new: Component, old: Component, last_imported: str | None) -> str:
+    """Whether `new` replaces the stored event. If it has only single occurrences, it gains the stored rest."""
+    theirs, ours = _parts(new), _parts(old)
+    is_changed_here = _content(ours) != last_imported
+    if all("RECURRENCE-ID" in part.lines for part in theirs):
+        named = set(map(_original, theirs))
+        rest = [part for part in ours if _original(part) not in named]
+        ours = [part for part in ours if _original(part) in named]
+        zones = [zone for tzid, zone in Zones(old).defined.items() if tzid not in Zones(new).defined]
+        new.lines, new.children = old.lines, [*zones, *new.named("VTIMEZONE"), *rest, *theirs]
+    if _content(theirs) == _content(ours):
+        return "unchanged"
+    if not ours:
+        return "updated"
+    newest, present = (max((sequence_of(part), part.word("LAST-MODIFIED")) for part in each) for each in (theirs, ours))
+    # What was changed here gives way only to a later revision.
+    return "updated" if newest[0] > present[0] or (newest >= present and not is_changed_here) else "kept"
+
+
+def _parts(calendar: Component) -> list[Component]:
+    return [child for child in calendar.children if child.name != "VTIMEZONE"]
+
+
+def _original(part: Component) -> str:
+    return "".join(value for line in part.lines.get("RECURRENCE-ID", ()) for value in Line.of(line).values)
+
+
+def _content(parts: list[Component]) -> str:
+    """Many programs stamp every event with the time of the export."""
+    each = (sorted(line for line in part.unfolded() if not line.upper().startswith("DTSTAMP")) for part in parts)
+    return stored.digest(sorted(map(stored.digest, each)))

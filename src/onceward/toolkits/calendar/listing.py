@@ -1,0 +1,189 @@
+"""An actor's occurrences in a time, in order: from stored events, invitations and their CalDAV calendar."""
+
+import heapq
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import tzinfo
+from itertools import count
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from pydantic_core import to_json
+from typing_extensions import TypedDict
+
+from onceward import Call, Rejected
+from onceward.toolkits.calendar import caldav, stored
+from onceward.toolkits.calendar.content import Broken, parse
+from onceward.toolkits.calendar.event import FOREVER, read_event
+from onceward.toolkits.calendar.occurrences import Details, Occurrence, fold
+from onceward.toolkits.calendar.people import People
+from onceward.toolkits.calendar.stored import Candidate
+from onceward.toolkits.calendar.times import Time, instant, shown, zone_in
+
+_PAGE = 100
+_MOST_PROBLEMS = 10
+_LONGEST_TEXT = 300
+
+
+class Problem(TypedDict):
+    event_id: str
+    version: int
+    title: str
+    problem: str
+
+
+class Window(NamedTuple):
+    since: int
+    until: int
+    zone: tzinfo
+
+    @classmethod
+    def of(cls, call: Call, start: Time, end: Time, timezone: str | None) -> "Window":
+        name = timezone or call.settings.zone_of(call.actor)
+        zone = ZoneInfo(name) if name else zone_in(start) or zone_in(end)
+        if zone is None:
+            raise Rejected(
+                "invalid_arguments",
+                "A date alone does not say when the day begins.",
+                "Send `timezone` too, or times with an offset, such as 2027-03-15T00:00:00+01:00.",
+            )
+        if instant(end, zone) <= instant(start, zone):
+            raise Rejected(
+                "invalid_arguments", "`end` must be after `start`.", "For one whole day, `end` is the next day."
+            )
+        return cls(instant(start, zone), instant(end, zone), zone)
+
+
+class Entry(NamedTuple):
+    """`place` is its start, its event and its original start: the order of a listing."""
+
+    place: tuple[int, str, str]
+    end: int
+    version: int
+    occurrence: Occurrence
+
+
+@dataclass
+class Agenda:
+    call: Call
+    people: People
+    window: Window
+    text: str = ""
+    problems: list[Problem] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Entry]:
+        """Merges the events' occurrences, opening an event only once the listing has come to its start."""
+        waiting: list[tuple[tuple[int, str, str], int, Entry, Iterator[Entry]]] = []
+        numbers = count()
+
+        def take_next(entries: Iterator[Entry]) -> None:
+            if entry := next(entries, None):
+                heapq.heappush(waiting, (entry.place, next(numbers), entry, entries))
+
+        def those_before(limit: int) -> Iterator[Entry]:
+            while waiting and waiting[0][0][0] < limit:
+                *_, entry, entries = heapq.heappop(waiting)
+                yield entry
+                take_next(entries)
+
+        for candidate in self._candidates():
+            yield from those_before(candidate.starts)
+            take_next(self._entries(candidate))
+        yield from those_before(FOREVER)
+
+    def _candidates(self) -> Iterator[Candidate]:
+        actor, (since, until, _) = self.people.actor, self.window
+        if self.people.settings.of(actor).caldav:
+            for each in caldav.Calendar(self.call).resources(since, until):
+                yield Candidate(-FOREVER, each.event_id, each.version, actor, None, each.text)
+        yield from stored.candidates(self.call.execute, actor, since, until)
+
+    def _entries(self, candidate: Candidate) -> Iterator[Entry]:
+        since, until, zone = self.window
+        try:
+            for occurrence in self._occurrences(candidate):
+                self._stop_if_late()
+                start, end = occurrence.span(zone)
+                if start < until and end > since and self._is_wanted(candidate, occurrence.details):
+                    place = (start, candidate.event_id, str(occurrence.original or ""))
+                    yield Entry(place, end, candidate.version, occurrence)
+        except Broken as problem:
+            self.problems.append(problem_of(candidate.event_id, candidate.version, candidate.icalendar, problem))
+
+    def _occurrences(self, candidate: Candidate) -> Iterator[Occurrence]:
+        if candidate.occurrence:
+            return iter([candidate.occurrence])
+        self._stop_if_late()
+        event = read_event(candidate.icalendar)
+        is_wanted = any(self._is_wanted(candidate, part.details) for part in event.parts)
+        return event.occurrences(*self.window) if is_wanted else iter(())
+
+    def _is_wanted(self, candidate: Candidate, details: Details) -> bool:
+        is_visible = candidate.owner == self.people.actor or details.invites(self.people)
+        return is_visible and (not self.text or details.mentions(self.text, self.people))
+
+    def _stop_if_late(self) -> None:
+        """The caller has had its answer by now, but nothing else would end this thread."""
+        if not self.call.seconds_left:
+            raise Rejected("timed_out", "The listing took too long.", "Ask for a shorter time.")
+
+
+def problem_of(event_id: str, version: int, icalendar: str, problem: Broken) -> Problem:
+    try:
+        title = parse(icalendar).named("VEVENT")[0].text("SUMMARY")[:100]
+    except (Broken, IndexError):
+        title = ""
+    return {"event_id": event_id, "version": version, "title": title, "problem": str(problem)}
+
+
+def reported(problems: list[Problem]) -> dict[str, Any]:
+    fields = {"problems": problems[:_MOST_PROBLEMS], "more_problems": len(problems[_MOST_PROBLEMS:])}
+    return {name: value for name, value in fields.items() if value}
+
+
+def page(call: Call, window: Window, text: str, cursor: str | None) -> dict[str, Any]:
+    people, text = People(call.settings, call.actor), fold(text.strip())
+    listing = f"{call.actor} {window} {text}"
+    last = _place_in(cursor, listing) if cursor and cursor != "null" else (-FOREVER, "", "")
+    agenda = Agenda(call, people, window._replace(since=max(window.since, last[0])), text)
+    events: list[tuple[Entry, dict[str, Any], int]] = []
+    room, has_more = call.output_bytes - 1000, False
+    for entry in (entry for entry in agenda if entry.place > last):
+        if has_more := len(events) == _PAGE or (room < 0 and bool(events)):
+            break
+        event: dict[str, Any] = {"event_id": entry.place[1], "version": entry.version}
+        event |= entry.occurrence.show(people, window.zone)
+        if len(event.get("description", "")) > _LONGEST_TEXT:
+            event["description"] = event["description"][:_LONGEST_TEXT] + "… (get_event has the rest)"
+        events.append((entry, event, len(to_json(event)) + 1))
+        room -= events[-1][2]
+    problems = reported(agenda.problems)
+    room -= len(to_json(problems))
+    while room < 0 and len(events) > 1:
+        room, has_more = room + events.pop()[2], True
+    return {
+        "now": shown(call.now, window.zone),
+        "events": [event for _, event, _ in events],
+        "next_cursor": _cursor_at(events[-1][0].place, listing) if has_more else None,
+    } | problems
+
+
+def _cursor_at(place: tuple[int, str, str], listing: str) -> str:
+    text = "|".join(map(str, place))
+    return f"{zlib.crc32(f'{listing} {text}'.encode()):08x}|{text}"
+
+
+def _place_in(cursor: str, listing: str) -> tuple[int, str, str]:
+    try:
+        _, start, event_id, original = cursor.split("|")
+        place = (int(start), event_id, original)
+        if _cursor_at(place, listing) == cursor and abs(place[0]) < FOREVER:
+            return place
+    except ValueError:
+        pass
+    raise Rejected(
+        "invalid_arguments",
+        "That cursor does not belong to this list.",
+        "Send next_cursor unchanged, with the same other arguments, or leave it out to start again.",
+    )

@@ -1,0 +1,122 @@
+"""Giving an event, an occurrence or a whole series another time."""
+
+from datetime import UTC, datetime, timedelta
+from itertools import islice
+
+from onceward import Rejected
+from onceward.toolkits.calendar.content import Component
+from onceward.toolkits.calendar.event import Event
+from onceward.toolkits.calendar.rules import WEEKDAYS, Rule
+from onceward.toolkits.calendar.times import ALL_DAY, DAY, UTC_CLOCK, Clock, Time, after, instant
+from onceward.toolkits.calendar.zones import between, time_line
+
+_START_AGAIN = "Move single occurrences, or cancel the series and create the one that the user wants."
+# Enough to meet every length of month and year.
+_COMPARED_FOR = 29 * 366 * DAY
+_MOST_COMPARED = 500
+
+
+def length_of(start: Time, minutes: int) -> timedelta:
+    length = timedelta(minutes=minutes)
+    if not isinstance(start, datetime) and length % DAY:
+        raise Rejected(
+            "invalid_arguments",
+            f"A date makes an all-day event, which cannot last {minutes} minutes.",
+            "Send 1440 minutes for each day, or a time with its offset, such as 2027-03-15T09:30:00+01:00.",
+        )
+    return length
+
+
+def set_times(component: Component, clock: Clock, start: Time, length: timedelta) -> None:
+    """Write them on `clock` where it can say them, and otherwise in UTC."""
+    if not isinstance(start, datetime):
+        clock = ALL_DAY
+    elif clock.all_day or (start.tzinfo and not clock.zone):
+        clock = UTC_CLOCK
+    component.drop("DURATION")
+    for name, value in (("DTSTART", start), ("DTEND", after(start, length))):
+        # The hour that a clock repeats has no spelling of its own.
+        own = UTC_CLOCK if clock.reading(value).fold else clock
+        component.lines[name] = [time_line(name, own, own.reading(value))]
+
+
+def move_series(event: Event, anchor: datetime, new_start: Time, length: timedelta | None) -> datetime:
+    """Move every occurrence as far on the clock as the one with the key `anchor`. Returns its new key."""
+    clock = event.clock
+    if event.master is None or clock.all_day == isinstance(new_start, datetime):
+        why = "Only single occurrences of this series are in the calendar."
+        raise Rejected(
+            "invalid_arguments",
+            "A series cannot change between all-day and timed." if event.master else why,
+            _START_AGAIN,
+        )
+    shift = clock.reading(new_start) - anchor
+    series = event.master.component
+    if event.rules:
+        series.lines["RRULE"] = [f"RRULE:{_moved_rule(event, rule, shift)}" for rule in event.rules]
+    set_times(series, clock, clock.time(event.first + shift), length or event.master.length)
+    if shift:
+        series.lines["EXDATE"] = [time_line("EXDATE", clock, key + shift) for key in sorted(event.excluded)]
+        series.lines["RDATE"] = [_added(clock, key + shift, own) for key, own in sorted(event.added.items())]
+    for key, part in event.exceptions.items():
+        name = "RECURRENCE-ID;RANGE=THISANDFUTURE" if part.onward else "RECURRENCE-ID"
+        part.component.lines["RECURRENCE-ID"] = [time_line(name, clock, key + shift)]
+        # An occurrence that was given a time of its own keeps it.
+        if key == anchor or instant(part.start) == instant(clock.time(key)):
+            has_own_length = key != anchor and part.length != event.master.length
+            set_times(
+                part.component, clock, clock.time(key + shift), part.length if has_own_length else length or part.length
+            )
+    return anchor + shift
+
+
+def _added(clock: Clock, key: datetime, length: timedelta | None) -> str:
+    if length is None:
+        return time_line("RDATE", clock, key)
+    return f"{time_line('RDATE;VALUE=PERIOD', clock, key)}/PT{length // timedelta(seconds=1)}S"
+
+
+def _moved_rule(event: Event, rule: Rule, shift: timedelta) -> str:
+    first, clock, parts = event.first, event.clock, rule.parts.copy()
+    days = ((first + shift).date() - first.date()).days
+
+    def later(day: str) -> str:
+        return day[:-2] + WEEKDAYS[(WEEKDAYS.index(day[-2:]) + days) % 7]
+
+    if "BYDAY" in parts and days:
+        parts["BYDAY"] = list(map(later, parts["BYDAY"]))
+        if parts.get("INTERVAL", [1]) != [1]:
+            parts["WKST"] = [later(parts.get("WKST", ["MO"])[0])]
+    if "BYMONTHDAY" in parts:
+        parts["BYMONTHDAY"] = [day + days for day in parts["BYMONTHDAY"]]
+    if "UNTIL" in parts and rule.last:
+        parts["UNTIL"] = [until_on(clock, rule.last + shift)]
+    text: str = parts.to_ical().decode()
+    try:
+        moved = Rule(text, first + shift, clock).between(first + shift, first + shift + _COMPARED_FOR)
+    except ValueError:
+        moved = iter(())
+    expected = (start + shift for start in rule.between(first, first + _COMPARED_FOR))
+    if list(islice(moved, _MOST_COMPARED)) != list(islice(expected, _MOST_COMPARED)):
+        raise Rejected(
+            "invalid_arguments",
+            f"The rule {rule.parts.to_ical().decode()} cannot move every occurrence by the same amount. "
+            "Its time of day can be changed, but not its day.",
+            _START_AGAIN,
+        )
+    return text
+
+
+def until_on(clock: Clock, last: datetime) -> Time:
+    """UNTIL as the standard wants it: a date for days, and otherwise in UTC."""
+    return last.replace(tzinfo=clock.zone).astimezone(UTC) if clock.zone else clock.time(last)
+
+
+def kept_length(start: Time, end: Time, new_start: Time) -> timedelta:
+    if isinstance(start, datetime) != isinstance(new_start, datetime):
+        raise Rejected(
+            "invalid_arguments",
+            "That would change the event between all-day and timed, so its length cannot stay as it is.",
+            "If the user wants that, send duration_minutes too.",
+        )
+    return between(start, end)

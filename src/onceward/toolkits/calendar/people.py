@@ -1,0 +1,82 @@
+"""Who an attendee is: an actor of the caller's tenant, or a mail address."""
+
+import re
+from urllib.parse import quote, unquote
+
+from onceward import Rejected
+from onceward.toolkits.calendar.content import Property
+from onceward.toolkits.calendar.settings import ADDRESS, CalendarSettings, tenant_of
+
+# How iCalendar text names an actor who has no address.
+_ACTOR = "urn:onceward:actor:"
+_LONGEST_ADDRESS = 254
+
+
+def uri_in(person: Property) -> str:
+    """Apple's servers name a person by a path of their own, and put the address beside it."""
+    value, address = person.value.strip(), person.parameters.get("EMAIL")
+    return f"mailto:{address}" if address and not value.lower().startswith("mailto:") else value
+
+
+def is_address(name: str) -> bool:
+    # A mail program would decode "=?...?=", and show another address than was approved.
+    return len(name) <= _LONGEST_ADDRESS and "=?" not in name and bool(re.fullmatch(ADDRESS, name))
+
+
+class People:
+    """People as one actor knows them. A person's name is their actor's if they have one, or else their address."""
+
+    def __init__(self, settings: CalendarSettings, actor: str) -> None:
+        self.settings = settings
+        self.actor = actor
+        self.me = _name_of_actor(actor)
+        self._tenant = tenant_of(actor)
+        self._by_address = {
+            each.address: other for other, each in settings.actors.items() if tenant_of(other) == self._tenant
+        }
+
+    def actor_in(self, uri: str) -> str | None:
+        if not uri.startswith(_ACTOR):
+            return self._by_address.get(_address_in(uri))
+        actor = unquote(uri.removeprefix(_ACTOR))
+        is_colleague = tenant_of(actor) == self._tenant and re.fullmatch(r"([^/]+/)?[^/]+", actor)
+        return actor if is_colleague and actor.isprintable() else None
+
+    def name_in(self, uri: str) -> str:
+        actor = self.actor_in(uri)
+        return _name_of_actor(actor) if actor else _address_in(uri)
+
+    def uri_of_actor(self, actor: str) -> str:
+        address = self.settings.of(actor).address
+        return f"mailto:{address}" if address else _ACTOR + quote(actor)
+
+    def uri_of(self, name: str) -> str:
+        """For a name that the caller wrote."""
+        bare = re.sub(r"^[^<>]*<([^<>]*)>$", r"\1", name.strip())
+        if is_address(address := _address_in(bare)):
+            return f"mailto:{address}"
+        tenant, _, user = bare.rpartition("/")
+        actor = f"{tenant or self._tenant}/{user}".removeprefix("default/")
+        if tenant not in ("", self._tenant):
+            raise Rejected(
+                "not_authorized", f"'{bare}' is not in your tenant.", "Invite them by their mail address instead."
+            )
+        if actor not in self.settings.actors and not re.fullmatch(r"[\w.+@-]+" if tenant else r"[\w.+-]+", user):
+            raise Rejected(
+                "invalid_arguments",
+                f"'{name}' is neither a mail address nor the name of an actor.",
+                "Give each person by themselves, as in bob@example.com. Ask the user; do not guess an address.",
+            )
+        return self.uri_of_actor(actor)
+
+    def is_outside(self, uri: str) -> bool:
+        domain = _address_in(uri).rpartition("@")[2]
+        return not self.actor_in(uri) and domain not in self.settings.domains.get(self._tenant, ())
+
+
+def _address_in(uri: str) -> str:
+    return uri.lower().removeprefix("mailto:") if "@" in uri else uri
+
+
+def _name_of_actor(actor: str) -> str:
+    return f"default/{actor}" if "@" in actor and "/" not in actor else actor

@@ -1,0 +1,59 @@
+"""What each changing tool was asked, in a form that an effect can carry."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from onceward.toolkits.calendar.times import When
+
+Scope = Literal["occurrence", "series"]
+
+
+@dataclass
+class Create:
+    title: str
+    start: When
+    duration_minutes: int
+    attendees: list[str]
+    repeat: str
+    timezone: str | None
+    location: str
+    description: str
+    kind: Literal["create"] = "create"
+
+
+@dataclass
+class Amendment:
+    event_id: str
+    expected_version: int
+    scope: Scope | None
+    occurrence: When | None
+
+
+@dataclass
+class Move(Amendment):
+    new_start: When
+    duration_minutes: int | None
+    kind: Literal["move"] = "move"
+
+
+@dataclass
+class Reword(Amendment):
+    title: str | None
+    location: str | None
+    description: str | None
+    kind: Literal["reword"] = "reword"
+
+
+@dataclass
+class Invite(Amendment):
+    add: list[str]
+    remove: list[str]
+    kind: Literal["invite"] = "invite"
+
+
+@dataclass
+class Cancel(Amendment):
+    kind: Literal["cancel"] = "cancel"
+
+
+Request = Create | Move | Reword | Invite | Cancel

@@ -1,0 +1,72 @@
+"""The effects that tell attendees, and when a person must approve that."""
+
+from typing import Any
+
+from onceward import Call, Preview, Rejected
+from onceward.toolkits.calendar.notices import Notice, as_mail, attendees_of, notices_for
+from onceward.toolkits.calendar.people import People, is_address
+from onceward.toolkits.calendar.planning import Plan
+from onceward.toolkits.calendar.toolkit import kit
+
+
+def outsiders(call: Call, plan: Plan) -> list[str]:
+    """The people outside the tenant who would get mail."""
+    people = People(call.settings, call.actor)
+    ours = [uri for notice in plan.notices for uri in notice.to] if call.mail.is_configured else []
+    return [people.name_in(uri) for uri in (*ours, *plan.left_to_server) if people.is_outside(uri)]
+
+
+def preview(call: Call, plan: Plan) -> Preview:
+    people, edited = People(call.settings, call.actor), plan.edited
+    outside = outsiders(call, plan)
+    sections = [f"This sends mail outside your tenant, to {', '.join(outside)}."] if outside else []
+    if "previous_start" in edited.fields and edited.fields["previous_start"] != edited.fields["start"]:
+        sections.append("The event moves from {previous_start} to {start}.".format(**edited.fields))
+    concerned = attendees_of([*edited.before, *edited.after], people, server_sends=False)
+    theirs = {name: uri for name, uri in concerned.items() if uri in plan.left_to_server}
+    by_server = notices_for(edited, people, theirs, only_if_moved_in_or_out=False)
+    for notices, how in ((plan.notices, ""), (by_server, " (from the CalDAV server, in its own words)")):
+        for notice in notices:
+            to = ", ".join(map(people.name_in, notice.to))
+            sections.append(f"To: {to}{how}\nSubject: {notice.subject}\n\n{notice.text}")
+    if not plan.notices and not by_server:
+        what = "is saved as" if edited.after else "is cancelled"
+        sections.append(
+            "\n".join([f"This event {what}:", *(f"{key}: {value}" for key, value in edited.fields.items())])
+        )
+    return Preview("\n\n".join(sections), version=outside)
+
+
+def enqueue_notices(call: Call, notices: list[Notice], *, had_mail: bool) -> None:
+    """`had_mail` says whether there was a mail server when the call came, without which nobody was asked."""
+    people = People(call.settings, call.actor)
+    for notice in notices:
+        words: dict[str, Any] = {"subject": notice.subject, "text": notice.text}
+        for uri in notice.to:
+            if actor := people.actor_in(uri):
+                call.enqueue(post_notice, to=actor, **words)
+            else:
+                is_cleared = had_mail or not people.is_outside(uri)
+                call.enqueue(mail_notice, to=people.name_in(uri), **words, itip=notice.itip, is_cleared=is_cleared)
+
+
+@kit.effect(deduplicated=True)
+def post_notice(call: Call, to: str, subject: str, text: str) -> str:
+    call.post(f"{subject}\n\n{text}", to=to)
+    return f"It is in the inbox of the actor {to}. No mail was sent."
+
+
+@kit.effect
+def mail_notice(call: Call, to: str, subject: str, text: str, itip: str, is_cleared: bool) -> str:
+    from email.utils import parseaddr
+
+    if not is_address(to):
+        raise Rejected("effect_failed", f"'{to[:100]}' is not a mail address.", "The user must tell them another way.")
+    sender = parseaddr(call.mail.settings.sender)[1]
+    if not is_cleared:
+        raise Rejected(
+            "not_authorized",
+            f"Nobody approved mail to {to}, since there was no mail server when the change was made.",
+            "Another try cannot send it. To invite them now, remove and add them with change_attendees.",
+        )
+    return call.mail.send(as_mail(subject, text, itip, call.actor, sender), to, key=call.key)
