@@ -101,6 +101,7 @@ def test_advice_is_given(rule, definition, said):
         ("unbounded-list", tool("list_orders", "List the latest 20 orders.")),
         ("unbounded-list", tool("list_supported_currencies")),
         ("unbounded-list", tool("list_issue_types")),
+        ("unbounded-list", tool("find_gaps", returns=record(gaps=ROWS, more_from=text()))),
         ("unbounded-list", tool("add_to_list")),
         ("unbounded-list", tool("find_order", returns=record(id=text()))),
     ],

@@ -117,7 +117,7 @@ def unbounded_list(tool: Tool) -> Iterator[Problem]:
     lists |= verbs == ["get"] and "all" in tool.words
     is_bounded = (
         any(says(PAGING, field.key) for field in tool.fields)
-        or any(says(r"cursor|^next_|has_more|truncated", field.key) for field in tool.results)
+        or any(says(r"cursor|^next_|(?:^|_)more(?:_|$)|truncated", field.key) for field in tool.results)
         or (arrays and all(field.keyword("maxItems") is not None for field in arrays))
         or says(_BOUNDED, tool.description)
         or says(_FIXED_SET, " ".join([summary, *tool.words]))

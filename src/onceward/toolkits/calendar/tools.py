@@ -18,12 +18,12 @@ from onceward.toolkits.calendar.toolkit import kit
 __all__ = ["kit"]
 F = TypeVar("F", bound=Callable[..., Any])
 
-EventId = Annotated[str, Field(max_length=1000)]
+EventId = Annotated[str, Field(max_length=1000, description="From list_events.")]
 Version = Annotated[int, "The version that you last saw."]
 Start = Annotated[When, "A time with its offset, such as 2027-03-15T09:30:00+01:00, or a date."]
 Minutes = Annotated[int, Field(gt=0, le=10 * 366 * 1440)]
 Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
-Location = Annotated[str, Field(max_length=1000)]
+Location = Annotated[str, Field(max_length=1000, description="A place or a link.")]
 Description = Annotated[str, Field(max_length=10_000)]
 Names = Annotated[list[Annotated[str, Field(max_length=300)]], Field(max_length=100)]
 Attendees = Annotated[Names, "Mail addresses, or actors of this server. Never guess one."]
@@ -138,7 +138,7 @@ def get_event(call: Call, event_id: EventId, occurrence: Original = None) -> Sho
 def find_free_time(
     call: Call,
     start: Start,
-    end: When,
+    end: Annotated[When, "Not included."],
     duration_minutes: Minutes = 30,
     attendees: Annotated[Names, "Others who must be free. Those in `not_checked` may be busy."] = [],  # noqa: B006
     hours: Annotated[Hours | None, "Only this part of each day, such as 09:00-17:00."] = None,
@@ -201,7 +201,7 @@ def change_attendees(
     event_id: EventId,
     expected_version: Version,
     add: Attendees = [],  # noqa: B006
-    remove: Names = [],  # noqa: B006
+    remove: Annotated[Names, "As get_event gives them."] = [],  # noqa: B006
     scope: Which = None,
     occurrence: Original = None,
 ) -> Invited:
