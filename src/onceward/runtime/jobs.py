@@ -5,8 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from onceward.contract.outcomes import Refusal, Rejected, Result
@@ -101,17 +100,17 @@ class Jobs:
                 raise Rejected("not_uncertain", f"A server has just started to check {effect_id}. Try again.")
         return self.find(viewer, effect.job_id).result()
 
-    async def settled(self, operation: Operation) -> Operation:
+    async def settled(self, operation: Operation, queued: Sequence[str] = ()) -> Operation:
         """Start an operation's queued effects and wait a few seconds for them, then answer from their rows."""
         backend, loop = self._backend, asyncio.get_running_loop()
         job_id = operation.follows or operation.job_id
         deadline = time.monotonic() + backend.limits.effect_wait_seconds
 
-        def start() -> list[Future[object]]:
-            return self.worker.send((effect.id for effect in self.effects(job_id) if effect.state == "queued"), loop)
-
         try:
-            sending = set(map(asyncio.wrap_future, await self._execution.in_thread(start)))
+            if not queued:
+                effects = await self._execution.in_thread(self.effects, job_id)
+                queued = [effect.id for effect in effects if effect.state == "queued"]
+            sending = set(map(asyncio.wrap_future, self.worker.send(queued, loop)))
             while True:
                 if sending:
                     wait = min(_POLL_SECONDS, max(0, deadline - time.monotonic()))

@@ -1,7 +1,6 @@
 """The table in which effects wait, and every change of their state."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import bindparam, select
@@ -24,6 +23,8 @@ LEASE_SECONDS = 10
 _LONGEST_ABOUT = 200
 _LONGEST_EVIDENCE = 500
 
+_COLUMNS = effects.c.keys()
+_INSERT = effects.insert().inline()
 _BY_ID = select(effects).where(effects.c.id == bindparam("effect_id"))
 _OF_JOB = select(effects).where(effects.c.job_id == bindparam("job")).order_by(effects.c.position)
 _DUE = (
@@ -72,7 +73,7 @@ class Outbox:
             )
             for position, each in enumerate(queued, first)
         ]
-        transaction.execute(effects.insert(), [asdict(effect) for effect in stored])
+        transaction.execute(_INSERT, [{name: getattr(effect, name) for name in _COLUMNS} for effect in stored])
         return stored
 
     def find(self, executor: Executor, effect_id: str) -> StoredEffect | None:

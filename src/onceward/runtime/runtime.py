@@ -155,7 +155,7 @@ class Runtime:
     async def _change(self, call: Call, tool: Tool) -> Result:
         operation, replayed = await self._execution.change(call, partial(changes.apply, call, tool))
         if operation.is_running or operation.follows:
-            operation = await self.jobs.settled(operation)
+            operation = await self.jobs.settled(operation, [queued.id for queued in call._queued])
         return operation.result(replayed=True) if replayed else operation.result()
 
     def approve(self, job_id: str) -> Result:

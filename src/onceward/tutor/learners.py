@@ -117,7 +117,9 @@ def register(call: Call, name: str) -> tuple[str, bool]:
 def _whose_tier(call: Call, arguments: dict[str, Any]) -> str | None:
     if "learner_id" not in arguments:
         return None
-    learner_id: str = call.get(learners, _find(call, arguments["learner_id"]))["id"]
+    if not arguments["learner_id"]:
+        return _find(call, None)
+    learner_id: str = call.get(learners, arguments["learner_id"])["id"]
     return learner_id
 
 
