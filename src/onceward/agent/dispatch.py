@@ -78,9 +78,7 @@ class Dispatcher:
     @property
     def instructions(self) -> str:
         """What a model should be told of these tools and their results."""
-        from onceward.mcp.server import _instructions
-
-        return _instructions(self.runtime.tools) or ""
+        return self.runtime.tools.instructions
 
     def tools(self, format: str) -> list[Definition]:
         """A request's `tools`, for `openai`, `openai-responses`, `anthropic`, `gemini` or `mcp`."""
@@ -115,7 +113,7 @@ class Dispatcher:
     async def _change(self, tool: Tool, arguments: dict[str, Any]) -> Result:
         await self._hold_back()
         # Another server's tool may have an `operation_id` of its own, which is not ours to fill in.
-        if takes_id := tool.inputs._takes_operation_id:
+        if takes_id := tool.inputs.takes_operation_id:
             if arguments.get("operation_id") in (None, ""):
                 # With the ID known beforehand, the change can be found even if its reply never comes.
                 arguments = arguments | {"operation_id": new_id("op")}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from onceward.cli.options import Actor, From, Json, Only, Place, ReadOnly, Sources, with_place
-from onceward.cli.output import _EXIT_STATUS, keep_output_clean, print_json
+from onceward.cli.output import EXIT_STATUS, keep_output_clean, print_json
 from onceward.contract.errors import SetupError
 
 if TYPE_CHECKING:
@@ -84,4 +84,4 @@ def _exit_status(turn: "Turn") -> int:
     if turn.stopped == "interrupted":
         return _INTERRUPTED
     unfinished = [change.outcome for change in turn.changes if change.outcome in ("pending", "partial", "uncertain")]
-    return max((_EXIT_STATUS[outcome] for outcome in unfinished), default=0 if turn.stopped == "answered" else 1)
+    return max((EXIT_STATUS[outcome] for outcome in unfinished), default=0 if turn.stopped == "answered" else 1)

@@ -10,7 +10,7 @@ from onceward.contract.wording import inert
 _OUTPUT = sys.stdout
 _PIPED_WIDTH = 200
 # 2 is a command that could not start.
-_EXIT_STATUS = {"completed": 0, "rejected": 1, "conflict": 3, "pending": 4, "partial": 5, "uncertain": 6}
+EXIT_STATUS = {"completed": 0, "rejected": 1, "conflict": 3, "pending": 4, "partial": 5, "uncertain": 6}
 
 
 def print_json(value: Any) -> None:
@@ -35,7 +35,7 @@ def finish(result: Mapping[str, Any], *, as_json: bool = True) -> NoReturn:
         lines = [f"Outcome: {result['outcome']}", *([result["error"]] if "error" in result else [])]
         lines += [f"  {each['id']} {each['state']}: {each['evidence']}" for each in result.get("effects", ())]
         print(inert("\n".join(lines)), file=_OUTPUT, flush=True)
-    raise SystemExit(_EXIT_STATUS[result["outcome"]])
+    raise SystemExit(EXIT_STATUS[result["outcome"]])
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, lines: bool = False) -> None:

@@ -28,8 +28,8 @@ class ForeignInputs(Inputs):
         properties: Schema = {
             name: {} if field is True else field for name, field in schema.get("properties", {}).items()
         }
-        self._takes_operation_id = takes_operation_id and "operation_id" not in properties
-        if self._takes_operation_id:
+        self.takes_operation_id = takes_operation_id and "operation_id" not in properties
+        if self.takes_operation_id:
             properties["operation_id"] = TypeAdapter(OperationId).json_schema()
         self.schema = schema | {"type": "object", "properties": properties}
         # The other server would drop a misspelt field in silence.

@@ -44,7 +44,7 @@ class Inputs:
         self, parameters: list[Parameter], descriptions: Mapping[str, str], *, takes_operation_id: bool
     ) -> None:
         fields = {parameter.name: _field(parameter) for parameter in parameters}
-        self._takes_operation_id = takes_operation_id
+        self.takes_operation_id = takes_operation_id
         if takes_operation_id:
             fields["operation_id"] = NotRequired[OperationId]
         shape = cast(Any, TypedDict)("Arguments", fields)
@@ -73,7 +73,7 @@ class Inputs:
             encoded = to_json(sent)
         if self._has_times:
             refuse_numbers_as_times(encoded, self.schema)
-        operation_id = values.pop("operation_id", None) if self._takes_operation_id else None
+        operation_id = values.pop("operation_id", None) if self.takes_operation_id else None
         shown = self._adapter.dump_json(values, warnings=False)[: 4 * _LONGEST_SHOWN + 4].decode(errors="ignore")
         return Arguments(values, encoded, shorten(shown, _LONGEST_SHOWN), repairs, operation_id or None)
 
@@ -93,7 +93,7 @@ class Inputs:
         sent = {
             name: value
             for name, value in from_json(arguments.encoded).items()
-            if name != "operation_id" or not self._takes_operation_id
+            if name != "operation_id" or not self.takes_operation_id
         }
         if self.generates_defaults:
             dumped = self._adapter.dump_python(arguments.values, by_alias=True, round_trip=True, warnings=False)

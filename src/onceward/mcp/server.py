@@ -22,13 +22,6 @@ from onceward.runtime.runtime import Runtime
 
 Context = ServerRequestContext[Any, Any]
 
-_OF_RESULTS = (
-    "Every result has an `outcome`. Only `completed` means done. After `rejected` or `conflict` nothing "
-    "changed; after any other, never just send the call again. `suggestion` says what to do. "
-    "Give each change a unique operation_id and send the same one "
-    "when you retry, so that it is applied once."
-)
-
 
 def build_server(runtime: Runtime, catalog: Catalog, *, via: str, actor_of: Callable[[Context], str]) -> Server[Any]:
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
@@ -60,7 +53,7 @@ def build_server(runtime: Runtime, catalog: Catalog, *, via: str, actor_of: Call
     server: Server[Any] = Server(
         "onceward",
         version=__version__,
-        instructions=_instructions(catalog),
+        instructions=catalog.instructions or None,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         get_tool_input_schema=lambda name: catalog[name].inputs.schema if name in catalog else None,
@@ -90,13 +83,6 @@ def describe(tool: Tool) -> types.Tool:
             idempotent_hint=tool.idempotent,
         ),
     )
-
-
-def _instructions(catalog: Catalog) -> str | None:
-    parts = [toolkit.instructions for toolkit in catalog.toolkits if toolkit.instructions]
-    if any(tool.changes for tool in catalog.values()):
-        parts.insert(0, _OF_RESULTS)
-    return "\n\n".join(parts) or None
 
 
 def _wire_form(result: Result) -> dict[str, Any]:

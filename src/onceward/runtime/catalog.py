@@ -8,6 +8,12 @@ from onceward.contract.tool import Tool
 from onceward.contract.toolkit import Toolkit
 from onceward.contract.wording import did_you_mean, shorten
 
+_OF_RESULTS = (
+    "Every result has an `outcome`. Only `completed` means done. After `rejected` or `conflict` nothing changed; after "
+    "any other, never just send the call again. `suggestion` says what to do. Give each change a unique operation_id "
+    "and send the same one when you retry, so that it is applied once."
+)
+
 
 def withheld(tool: Tool) -> Rejected:
     return Rejected(
@@ -56,6 +62,12 @@ class Catalog(Mapping[str, Tool]):
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+    @property
+    def instructions(self) -> str:
+        """What a model should know of these tools together."""
+        of_results = [_OF_RESULTS] if any(tool.changes for tool in self.values()) else []
+        return "\n\n".join([*of_results, *(toolkit.instructions for toolkit in self.toolkits if toolkit.instructions)])
 
     def of(self, toolkit: Toolkit) -> "Catalog":
         """The tools of one toolkit, and the built-in ones that they need."""

@@ -57,13 +57,16 @@ class StoredEffect:
             "state": "pending" if self.state in ("queued", "running") else self.state,
             "evidence": self.evidence,
             "next_action": self._next_action(),
-        }
+        } | ({"reason": self.result["reason"]} if self.state == "failed" and self.result else {})
 
     def _next_action(self) -> str:
         if self.state == "completed":
             return "None."
         if self.state == "failed":
             advice = (self.result or {}).get("suggestion", "")
+            # The same arguments would be refused again.
+            if (self.result or {}).get("reason") == "invalid_arguments":
+                return str(advice)
             return f"{advice} To try this part alone again, call retry_effect with effect_id '{self.id}'.".lstrip()
         if self.state == "uncertain":
             wait = "" if self.due_at is None else "Call get_operation in a while; it may settle by itself. If not: "

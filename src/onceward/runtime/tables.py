@@ -161,7 +161,7 @@ tokens = Table(
     Column("revoked_at", Double),
 )
 
-# `kind` is "link" for a one-time link, and "session" for the cookie that it is exchanged for.
+# `kind` is "link" for a one-time link, "session" for the cookie that it is exchanged for, or an area's own.
 sign_ins = Table(
     "onceward_sign_ins",
     metadata,

@@ -204,7 +204,7 @@ def test_mail_that_cannot_be_sent_says_so(start_on_sqlite, mail, missing):
     ann = caller(start_on_sqlite("documents", **settings))
     made = ann("create_shared_folder", name="Launch", invitees=[CAROL, "bob"])
     assert (made["outcome"], states(made)) == ("partial", ["rejected", "completed"])
-    assert made["effects"][0]["evidence"].startswith("not_configured: ")
+    assert made["effects"][0]["reason"] == "not_configured"
     alone = ann("invite_collaborator", folder_id=made["folder_id"], address=CAROL, role="viewer")
     assert (verdict(alone), mail.received) == ("not_configured", [])
 

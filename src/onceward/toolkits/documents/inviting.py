@@ -161,8 +161,7 @@ def _refusals(call: Call, invitation_id: str, alone: bool, secret: str | None = 
                 call.execute(_DELETE if alone else _UPDATE, no_link | {"id": invitation_id})
         # A spam filter may quote the link.
         error = refusal.error.replace(secret, "…") if secret else refusal.error
-        # In a partial result, an effect's evidence is all that shows of its refusal.
-        raise Rejected(refusal.reason, error if alone else f"{refusal.reason}: {error}", refusal.suggestion) from None
+        raise Rejected(refusal.reason, error, refusal.suggestion) from None
 
 
 def _letter(call: Call, invitation: Row, secret: str) -> Any:
