@@ -143,3 +143,9 @@ def test_the_reference_filesystem_and_memory_servers(start_on_sqlite, tmp_path):
     assert verdict(runtime.approve(ann("create_entities", entities=entities)["job_id"])) == "completed"
     assert verdict(ann("create_entities", entities=entities)) == "possible_duplicate"
     assert json.loads(ann("read_graph")["untrusted_output"])["entities"][0]["name"] == "Lamp"
+
+
+def test_lint_looks_at_every_tool_that_a_configured_server_offers(onceward, stranger):
+    onceward.configure(f"[servers.stranger]\ncommand = {json.dumps(stranger['command'])}")
+    findings = onceward.json("lint", "stranger", status=1)["findings"]
+    assert {("note.add", "error"), ("secret", "advice")} <= {(each["tool"], each["level"]) for each in findings}

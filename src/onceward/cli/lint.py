@@ -12,7 +12,7 @@ from onceward.contract.wording import inert, shorten
 if TYPE_CHECKING:
     from onceward.lint import Definition, Report
 
-_SOURCE = "A shipped toolkit, a .py file, a module, or a JSON file of tools. Default: every shipped toolkit."
+_SOURCE = "A shipped toolkit, a .py file, a module, a [servers] name, or a JSON file. Default: every shipped toolkit."
 
 
 @with_place
@@ -42,9 +42,15 @@ def _definitions(place: Place, sources: list[str]) -> list["Definition"]:
     from onceward.lint import definitions_in, read_definitions
 
     files = [source for source in sources if _is_json(source)]
-    toolkits = [source for source in sources if source not in files]
+    with place.runtime() as runtime:
+        servers = {name: settings for name, settings in runtime.settings.servers.items() if name in sources}
+    toolkits = [source for source in sources if source not in files and source not in servers]
     definitions = [definition for file in files for definition in read_definitions(Path(file))]
-    if toolkits or not files:
+    for name, settings in servers.items():
+        from onceward.mcp.upstream.connection import offered_tools
+
+        definitions += definitions_in([tool.model_dump(by_alias=True) for tool in offered_tools(name, settings)], name)
+    if toolkits or not sources:
         from onceward.mcp.server import describe
 
         with place.runtime(toolkits or None) as runtime:
