@@ -3,8 +3,8 @@ import re
 import pytest
 
 from onceward import SetupError
+from onceward.authored import Mistakes
 from onceward.tutor.course.check import check_chapter
-from onceward.tutor.course.files import Mistakes
 from onceward.tutor.course.loading import load_course
 from tests.support.calling import caller
 from tests.support.programs import ROOT

@@ -50,8 +50,8 @@ def check(
     from onceward.runtime.sources import require_extra
 
     require_extra("tutor")
+    from onceward.authored import Mistakes
     from onceward.tutor.course.check import check_chapter
-    from onceward.tutor.course.files import Mistakes
     from onceward.tutor.course.loading import SHIPPED_COURSE, load_course
 
     with place.runtime() as runtime:

@@ -49,7 +49,7 @@ class TutorSettings(Section):
     @field_validator("course")
     @classmethod
     def _load_at_start(cls, folder: Path | None) -> Path | None:
-        from onceward.tutor.course.files import Mistakes
+        from onceward.authored import Mistakes
 
         try:
             folder = folder and folder.expanduser().resolve()

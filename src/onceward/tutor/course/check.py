@@ -5,9 +5,9 @@ import builtins
 import re
 from collections.abc import Iterator
 
+from onceward.authored import Mistake, Where
 from onceward.sandbox import Run, Sandbox
-from onceward.tutor.course.files import Mistake
-from onceward.tutor.course.model import Chapter, Course, Exercise, Item, Program, Where
+from onceward.tutor.course.model import Chapter, Course, Exercise, Item, Program
 from onceward.tutor.grading.answers import grade_prediction, tidy
 from onceward.tutor.grading.exercises import run_tests, starter_of
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from onceward.tutor.course.files import Mistake, Mistakes, read_chapter_text, read_yaml
-from onceward.tutor.course.model import Chapter, Concept, Course, Exercise, Item, Outline, Where
+from onceward.authored import Mistake, Mistakes, Where, read_yaml
+from onceward.tutor.course.files import read_chapter_text
+from onceward.tutor.course.model import Chapter, Concept, Course, Exercise, Item, Outline
 
 SHIPPED_COURSE = Path(__file__).with_name("content")
 _YAML: dict[str, TypeAdapter[Any]] = {

@@ -3,35 +3,17 @@
 import ast
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, PrivateAttr, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from onceward import Section
+from onceward.authored import Part, Where
 
 Id = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{0,59}$"), BeforeValidator(lambda name: str(name).lower())]
 Prose = Annotated[
     str, Field(min_length=1), BeforeValidator(lambda text: text.strip() if isinstance(text, str) else text)
 ]
 Difficulty = Annotated[int, Field(ge=1, le=5)]
-
-
-@dataclass(frozen=True)
-class Where:
-    file: Path
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
-
-
-class Part(Section):
-    _places: dict[str, Where] = PrivateAttr(default_factory=dict)
-
-    def where(self, key: str = "") -> Where:
-        """Where this part, or one of its keys, was written."""
-        return self._places.get(key) or self._places[""]
 
 
 class Concept(Part):
