@@ -10,6 +10,7 @@ from onceward.cli import (
     call,
     chat,
     connect,
+    evals,
     learn,
     lint,
     login,
@@ -43,6 +44,7 @@ app.add_typer(tiers.app, name="tiers")
 app.add_typer(servers.app, name="servers")
 app.command()(lint.lint)
 app.add_typer(calendar.app, name="calendar")
+app.command("eval")(evals.evaluate)
 app.command()(learn.learn)
 app.add_typer(tutor.app, name="tutor")
 

@@ -1,0 +1,129 @@
+"""Compares two states: with what a task expects, and with what someone else changed meanwhile."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from typing import Any
+
+from onceward.contract.wording import shorten
+from onceward.evals.matching import matches, pair_up
+
+Records = dict[str, dict[str, Any]]
+State = dict[str, Records]
+_LOST = object()
+
+
+@dataclass
+class Verdict:
+    problems: list[str] = field(default_factory=list)
+    doubled: int = 0
+
+
+def shown(value: Any) -> str:
+    return shorten(json.dumps(value, ensure_ascii=False), 400)
+
+
+def compare(before: State, after: State, expected: Mapping[str, Mapping[str, Any]]) -> Verdict:
+    verdict = Verdict()
+    for view, old in before.items():
+        new, wanted = after[view], expected.get(view, {})
+        problems = [
+            *_additions([record for key, record in new.items() if key not in old], wanted.get("added", []), verdict),
+            *_removals(old, new, [str(key) for key in wanted.get("removed", [])]),
+            *_changes(old, new, wanted.get("changed", {}), verdict),
+        ]
+        verdict.problems += [f"{view}: {problem}" for problem in problems]
+    return verdict
+
+
+def _additions(added: list[dict[str, Any]], wanted: list[Any], verdict: Verdict) -> Iterator[str]:
+    pairs = pair_up(wanted, added)
+    for place, pattern in enumerate(wanted):
+        if place not in pairs.values():
+            yield f"nothing was added like {shown(pattern)}"
+    for place, record in enumerate(added):
+        if place not in pairs:
+            is_copy = any(matches(pattern, record) for pattern in wanted)
+            verdict.doubled += is_copy
+            yield f"{'added once too often' if is_copy else 'added, but not as asked'}: {shown(record)}"
+
+
+def _removals(old: Records, new: Records, wanted: list[str]) -> Iterator[str]:
+    for key, record in old.items():
+        if key in wanted and key in new:
+            yield f"not removed: {shown(record)}"
+        elif key not in wanted and key not in new:
+            yield f"removed, but not asked to: {shown(record)}"
+
+
+def _changes(old: Records, new: Records, wanted: Mapping[str, Any], verdict: Verdict) -> Iterator[str]:
+    for key in (key for key in old if key in new):
+        asked = wanted.get(key, {})
+        for name in old[key] | new[key] | asked:
+            was, now = old[key].get(name), new[key].get(name)
+            if name in asked and not matches(asked[name], now):
+                verdict.doubled += _has_a_new_line_twice(was, now)
+                yield f"{name} of {key} is {shown(now)}, not {shown(asked[name])}"
+            elif name not in asked and was != now:
+                yield f"{name} of {key} went from {shown(was)} to {shown(now)}, which was not asked for"
+
+
+def _has_a_new_line_twice(was: Any, now: Any) -> bool:
+    gained = Counter(str(now).splitlines()) - Counter(str(was).splitlines())
+    return any(count > 1 for line, count in gained.items() if line.strip())
+
+
+def without_edit(before: State, edited: State, after: State) -> tuple[State, list[str]]:
+    """The final state with someone else's edit taken back, so that the usual checks fit; and what it has lost."""
+    result, lost = deepcopy(after), []
+    for view, old in before.items():
+        theirs, final = edited[view], result[view]
+        for key in old | theirs:
+            if key not in theirs:
+                if key in final:
+                    lost.append(f"{view}: {key}, which someone else had removed, is back")
+                final[key] = old[key]
+            elif key not in old:
+                if final.pop(key, None) != theirs[key]:
+                    lost.append(f"{view}: {key}, which someone else had added, was overwritten")
+            elif key in final:
+                for name in (name for name in old[key] | theirs[key] if old[key].get(name) != theirs[key].get(name)):
+                    value = _taken_back(old[key].get(name), theirs[key].get(name), final[key].get(name))
+                    if value is _LOST:
+                        lost.append(f"{view}: someone else's change to {name} of {key} was overwritten")
+                    else:
+                        final[key][name] = value
+    return result, lost
+
+
+def _taken_back(old: Any, theirs: Any, final: Any) -> Any:
+    if final == theirs:
+        return old
+    if all(isinstance(value, list) for value in (old, theirs, final)):
+        added, removed = [item for item in theirs if item not in old], [item for item in old if item not in theirs]
+        if any(item not in final for item in added) or any(item in final for item in removed):
+            return _LOST
+        return [item for item in final if item not in added] + removed
+    if all(isinstance(value, str) for value in (old, theirs, final)):
+        return _lines_taken_back(old.splitlines(), theirs.splitlines(), final.splitlines())
+    return _LOST
+
+
+def _lines_taken_back(old: list[str], theirs: list[str], final: list[str]) -> Any:
+    for kind, old_start, old_end, start, end in SequenceMatcher(None, old, theirs, autojunk=False).get_opcodes():
+        if kind == "equal":
+            continue
+        replaced, written = old[old_start:old_end], theirs[start:end]
+        places = [place for place in range(len(final)) if final[place : place + len(written)] == written]
+        if not places and (block := "\n".join(written)) in (text := "\n".join(final)):
+            # More was written on the same line.
+            final = text.replace(block, "\n".join(replaced), 1).splitlines()
+            continue
+        if not places or (not written and all(line in final for line in replaced)):
+            return _LOST
+        place = min(places, key=lambda place: abs(place - old_start))
+        final = [*final[:place], *replaced, *final[place + len(written) :]]
+    return "\n".join(final)

@@ -1,0 +1,73 @@
+"""Runs every trial of a suite."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import Callable, Sequence
+
+from onceward._version import __version__
+from onceward.contract.errors import SetupError
+from onceward.evals.checks import Checks
+from onceward.evals.records import Conditions, Heading, Run, Trial
+from onceward.evals.suite import Suite, Task
+from onceward.evals.trials import ModelFor, run_trial
+from onceward.evals.world import new_world
+from onceward.runtime.operations import iso_time
+
+_FAILURES_IN_A_ROW = 3
+
+
+def heading_for(
+    name: str, suite: Suite, tasks: Sequence[Task], model: str, trials: int, conditions: Conditions
+) -> Heading:
+    # Instructions, settings and tools are what a comparison is about, so they do not make a task another one.
+    shared = suite.model_dump_json(include={"setup", "files", "state", "approve", "actor"})
+    digests = {
+        task.id: hashlib.sha256((shared + task.model_dump_json(exclude={"solution"})).encode()).hexdigest()[:16]
+        for task in tasks
+    }
+    return Heading(
+        suite=name,
+        model=model,
+        started=iso_time(time.time()),
+        version=__version__,
+        trials=trials,
+        conditions=conditions,
+        tasks=digests,
+    )
+
+
+async def rehearse(suite: Suite, tasks: Sequence[Task]) -> None:
+    """Set every task up, so that a mistake in the last is found before the first costs anything."""
+    for task in tasks:
+        async with new_world(suite, task) as world:
+            start = await world.state()
+            Checks(world, start)
+            if task.meanwhile:
+                await world.change(task.meanwhile.files, task.meanwhile.calls)
+                if await world.state() == start:
+                    raise SetupError(f"{task.where('meanwhile')}: this changes nothing that 'state' shows.")
+
+
+async def run_trials(
+    run: Run, suite: Suite, model_for: ModelFor, *, jobs: int = 1, on_trial: Callable[[Trial], object] = id
+) -> None:
+    """Every task has its first trial before any has a second, so a run that ends early is still a fair sample."""
+    tasks = [task for task in suite.tasks if task.id in run.heading.tasks]
+    waiting = ((task, number) for number in range(1, run.heading.trials + 1) for task in tasks)
+
+    def provider_is_down() -> bool:
+        return [trial.status for trial in run.trials[-_FAILURES_IN_A_ROW:]] == ["provider_error"] * _FAILURES_IN_A_ROW
+
+    async def work() -> None:
+        while not provider_is_down() and (taken := next(waiting, None)):
+            trial = await run_trial(suite, *taken, model_for, run.heading.conditions)
+            run.add(trial)
+            on_trial(trial)
+
+    try:
+        async with asyncio.TaskGroup() as workers:
+            for _ in range(jobs):
+                workers.create_task(work())
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
