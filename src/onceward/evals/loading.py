@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -16,7 +17,7 @@ from onceward.runtime.sources import is_file
 SHIPPED_SUITES = {file.stem: file for file in sorted(Path(__file__).with_name("suites").glob("*.yaml"))}
 _SETTINGS = ("approval", "default_tier", "limits", "tiers", "toolkits")
 # The settings by which a shipped toolkit leaves the trial's own folder and store.
-_REACHING_OUT = {"files": "folder", "messages": "channels"}
+_REACHING_OUT = ("toolkits.files.folder", "toolkits.messages.channels", "toolkits.calendar.actors.*.caldav")
 
 
 def load_suite(name: str) -> Suite:
@@ -49,10 +50,16 @@ def _in_settings(suite: Suite) -> Iterator[Mistake]:
     where, settings = suite.where("settings"), normalise_keys(suite.settings)
     for key in settings.keys() - _SETTINGS:
         yield Mistake(where, f"a suite cannot set '{key}', only {', '.join(_SETTINGS)}")
-    toolkits = settings.get("toolkits")
-    for toolkit, table in toolkits.items() if isinstance(toolkits, dict) else ():
-        if isinstance(table, dict) and (key := _REACHING_OUT.get(toolkit, "")) in normalise_keys(table):
-            yield Mistake(where, f"a suite cannot set toolkits.{toolkit}.{key}: a trial reaches nothing real")
+    for path in _REACHING_OUT:
+        if _is_set(suite.settings, path.split(".")):
+            yield Mistake(where, f"a suite cannot set {path}: a trial reaches nothing real")
+
+
+def _is_set(table: Any, path: list[str]) -> bool:
+    if not path:
+        return True
+    children = table.items() if isinstance(table, dict) else ()
+    return any(path[0] in ("*", key.lower()) and _is_set(child, path[1:]) for key, child in children)
 
 
 def _in_tasks(suite: Suite) -> Iterator[Mistake]:

@@ -61,7 +61,9 @@ class View(Part):
 
     read: list[Step] = Field(min_length=1)
     items: str | None = None
-    key: str = "id"
+    key: Annotated[list[str], BeforeValidator(lambda key: [key] if isinstance(key, str) else key)] = Field(
+        default=["id"], min_length=1
+    )
     ignore: list[str] = Field(default_factory=list)
 
 

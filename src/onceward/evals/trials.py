@@ -59,7 +59,8 @@ async def run_trial(suite: Suite, task: Task, number: int, model_for: ModelFor, 
         started = time.monotonic()
         turn = await agent.run(checks.prompt)
         seconds = round(time.monotonic() - started, 1)
-        spent = {"steps": turn.steps, "input_tokens": turn.input_tokens, "output_tokens": turn.output_tokens}
+        record = asdict(turn)
+        spent = {name: record[name] for name in ("steps", "input_tokens", "output_tokens")}
         trial = Trial(task=task.id, number=number, held_out=task.held_out, seconds=seconds, **spent)
         if model.failure:
             trial.status, problems = "provider_error", []
@@ -70,7 +71,6 @@ async def run_trial(suite: Suite, task: Task, number: int, model_for: ModelFor, 
             trial.status = "failed" if problems else "passed"
             trial.confusion = confusion_in(Attempt(task, turn, world.runtime.tools, passed=not problems))
     if not task.held_out:
-        record = asdict(turn)
         trial.transcript = Transcript(
             prompt=checks.prompt, events=record["events"], changes=record["changes"], problems=problems
         )

@@ -125,16 +125,18 @@ class World:
 
     async def _records(self, view: View) -> Records:
         records: Records = {}
+        ignored = view.ignore if view.items else [*view.ignore, "outcome"]
         for step in view.read:
             async for page in self._pages(step):
                 items = page.get(view.items) if view.items else [page]
                 if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
                     raise Unreadable(inert(f"{view.where('items')}: {step.tool} gives no list '{view.items}'."))
                 for item in items:
-                    if view.key not in item:
-                        raise Unreadable(inert(f"{view.where('key')}: there is no '{view.key}' in {shown(item)}."))
-                    ignored = view.ignore if view.items else [*view.ignore, "outcome"]
-                    records[str(item[view.key])] = {name: item[name] for name in item if name not in ignored}
+                    key = " ".join(str(item[name]) for name in view.key if name in item)
+                    record = {name: item[name] for name in item if name not in ignored}
+                    if not key or records.setdefault(key, record) != record:
+                        names = " and ".join(view.key)
+                        raise Unreadable(inert(f"{view.where('key')}: '{names}' does not single out {shown(item)}."))
         return records
 
     async def _pages(self, step: Step) -> AsyncIterator[Result]:
