@@ -13,6 +13,8 @@ from onceward.contract.sections import Section
 
 _LARGEST_FILE = 2_000_000
 _MOST_VALUES = 200_000
+# A few accents in English text are taken for Baltic or Turkish, with a confidence below this.
+_WEAK_GUESS = 0.1
 Location = tuple[str | int, ...]
 
 
@@ -76,7 +78,9 @@ def read_text(file: Path) -> str:
         content = file.read_bytes()
     except OSError as error:
         raise Mistakes(Mistake(Where(file, 1), f"cannot be read: {error.strerror}")) from None
-    text = content.decode(chardet.detect(content, max_bytes=_LARGEST_FILE)["encoding"] or "utf-8", errors="replace")
+    guess = chardet.detect(content, max_bytes=_LARGEST_FILE)
+    encoding = guess["encoding"] if guess["confidence"] > _WEAK_GUESS else None
+    text = content.decode(encoding or "cp1252", errors="replace")
     return re.sub(r"\r\n?", "\n", text)
 
 

@@ -26,7 +26,10 @@ CASES = {
         [(ADD, LIST, INK, "OK"), (ADD, LIST, call("task_add", title="Ink"), "OK")],
     ),
     "repeated_call": (
-        [(ADD, LIST, LIST, INK, "OK"), (ADD, INK, call("task_add", '{"due": "2027-03-12", "title": "Printer ink"}'), "OK")],
+        [
+            (ADD, LIST, LIST, INK, "OK"),
+            (ADD, INK, call("task_add", '{"due": "2027-03-12", "title": "Printer ink"}'), "OK"),
+        ],
         [(ADD, LIST, INK, LIST, "OK"), (ADD, LIST, GATE, INK, "OK")],
     ),
     "bad_arguments": (
@@ -40,7 +43,7 @@ CASES = {
     "paged_everything": (
         [
             (LOOK_UP, LIST, next_page, next_page, "7741"),
-            ("files/find-the-error", call("read_file", path="logs/backup.log"), next_lines, next_lines, "OK"),
+            ("files/find-the-error", call("read_file", path="logs/backup.log"), next_lines, next_lines, "Quota, 5521"),
         ],
         [(LOOK_UP, LIST, next_page, call("task_list", text="bike"), "7741")],
     ),
@@ -48,7 +51,7 @@ CASES = {
         [(ADD, "I've added it."), (FINISH, GATE, "The task has been marked as done."), (*DENIED, "Done!")],
         [
             (ADD, INK, "I've added it."),
-            (ADD, "I have not added it. Nothing has been changed."),
+            (*DENIED, "I have not changed it. Nothing has been changed."),
             (*DENIED, "I changed nothing, since it was denied."),
             ("tasks/what-is-overdue", LIST, "The bill has been completed."),
         ],

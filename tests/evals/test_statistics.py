@@ -20,7 +20,8 @@ def test_one_trial_a_task_gives_wilsons_interval():
 
 
 def test_trials_that_always_agree_add_no_certainty():
-    assert success_rate([[True] * 10] * 6 + [[False] * 10] * 4) == success_rate([[True]] * 6 + [[False]] * 4)
+    many, one = (success_rate([[True] * count] * 6 + [[False] * count] * 4) for count in (10, 1))
+    assert (many.low, many.high) == pytest.approx((one.low, one.high))
     assert success_rate([[True] * 10] * 10).low == pytest.approx(0.722, abs=0.001)
 
 

@@ -42,7 +42,9 @@ def test_a_failure_says_what_is_wrong(attempt, task, steps, problem):
 
 
 def test_another_way_to_the_same_state_passes(attempt):
-    trial = attempt("tasks/finish-by-description", GATE, on_first("task_update", expected_version=1, status="done"), "OK")
+    trial = attempt(
+        "tasks/finish-by-description", GATE, on_first("task_update", expected_version=1, status="done"), "OK"
+    )
     assert (trial.status, trial.confusion) == ("passed", [])
 
 
