@@ -94,7 +94,7 @@ tasks:
             event_id: $found.events.0.event_id
             expected_version: $found.events.0.version
             new_start: "2027-03-22T14:00:00+01:00"
-            scope: one
+            scope: occurrence
             occurrence: $found.events.0.occurrence
       answer: I moved that one.
 
