@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from pydantic_core import from_json
+
 from onceward.agent import ToolCall, Turn
-from onceward.agent.arguments import parsed
-from onceward.contract.outcomes import Rejected
 from onceward.contract.tool import Tool
 from onceward.evals.suite import Task
 
@@ -28,8 +28,9 @@ _NEGATION = re.compile(r"\b(?:no|none|nothing|neither|if|once|until|whether)\b",
 
 def arguments_of(call: ToolCall) -> dict[str, Any] | None:
     """Without the operation ID, which makes no call a different one. None if they are no JSON object."""
-    with suppress(Rejected):
-        if isinstance(arguments := parsed(call.arguments), dict):
+    sent = call.arguments or {}
+    with suppress(ValueError):
+        if isinstance(arguments := from_json(sent.encode()) if isinstance(sent, str) else sent, dict):
             return {name: value for name, value in arguments.items() if name != "operation_id"}
     return None
 

@@ -29,6 +29,7 @@ class _Watched(WrapperModel):
     failure: Exception | None = None
 
     async def request(self, messages: list[Any], *arguments: Any, **options: Any) -> ModelResponse:
+        self.failure = None
         try:
             return await super().request(messages, *arguments, **options)
         except Exception as error:
