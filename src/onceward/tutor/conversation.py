@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from onceward import Result
+from onceward.tutor.topics import chapter_about, requested_topic
 
 if TYPE_CHECKING:
     from onceward.tutor.coach import Coach
+    from onceward.tutor.course.model import Course
 
 CallTool = Callable[[str, dict[str, Any]], Awaitable[Result]]
 _POLL_SECONDS = 0.5
@@ -55,7 +57,10 @@ class _Refused(Exception):
 
 
 class Conversation:
-    def __init__(self, call_tool: CallTool, place: Place, coach: "Coach | None" = None) -> None:
+    def __init__(
+        self, call_tool: CallTool, place: Place, coach: "Coach | None" = None, course: "Course | None" = None
+    ) -> None:
+        self._course = course
         self._call_tool = call_tool
         self._coach = coach
         self.place = place
@@ -68,12 +73,15 @@ class Conversation:
     def is_command(message: str) -> bool:
         return bool(_COMMAND.fullmatch(message.strip()))
 
-    def begin(self) -> AsyncIterator[Say]:
-        return self._explaining_refusals(self._resume())
+    def begin(self, greeting: str = "") -> AsyncIterator[Say]:
+        """A first message is never an answer, but it may name a topic."""
+        return self._explaining_refusals(self._teach(requested_topic(greeting) or set()))
 
     def reply(self, message: str) -> AsyncIterator[Say]:
         if command := _COMMAND.fullmatch(message.strip()):
             turn = self._obey(command[1].lower(), int(command[2]) if command[2] else None)
+        elif (topic := requested_topic(message)) is not None:
+            turn = self._teach(topic)
         elif self._coach and _is_a_question(message):
             turn = self._discuss(self._coach, message)
         else:
@@ -99,6 +107,13 @@ class Conversation:
             yield Say("text", f"Chapter {state['current_chapter']} is locked. {_AT_THE_PAYWALL}")
             return
         async for say in self._ask(self.place.chapter, self.place.stage, introduce=True):
+            yield say
+
+    async def _teach(self, topic: set[str]) -> AsyncIterator[Say]:
+        chapter = self._course and chapter_about(topic, self._course)
+        if topic and not chapter:
+            yield Say("text", "No chapter has that name, so let us carry on. Type `path` to see what comes next.")
+        async for say in self._ask(chapter, "predict", introduce=True) if chapter else self._resume():
             yield say
 
     async def _ask(self, chapter: int, stage: str, *, introduce: bool = False) -> AsyncIterator[Say]:

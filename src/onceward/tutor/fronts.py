@@ -11,7 +11,7 @@ from onceward import Result, Runtime
 from onceward.tutor.coach import Coach, model_of
 from onceward.tutor.conversation import Conversation, Place
 from onceward.tutor.learners import kit
-from onceward.tutor.settings import TutorSettings
+from onceward.tutor.settings import TutorSettings, course_in
 
 if TYPE_CHECKING:
     from starlette.routing import BaseRoute
@@ -58,4 +58,4 @@ def converse(runtime: Runtime, actor: str, place: Place, *, via: str, message_id
 
     settings = settings_of(runtime)
     coach = Coach(runtime, settings, actor, place.learner_id) if settings.model else None
-    return Conversation(call_tool, place, coach)
+    return Conversation(call_tool, place, coach, course_in(settings))

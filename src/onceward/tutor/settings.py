@@ -65,7 +65,11 @@ def last_chapter(call: Call) -> int:
 
 
 def course_of(call: Call) -> "Course":
-    return _course(call.settings.course)
+    return course_in(call.settings)
+
+
+def course_in(settings: TutorSettings) -> "Course":
+    return _course(settings.course)
 
 
 @cache
