@@ -11,6 +11,7 @@ from pydantic import PositiveInt, field_validator
 
 from onceward import Call, Section, Tier
 from onceward.tutor.billing.settings import StripeSettings
+from onceward.tutor.whatsapp.settings import WhatsAppSettings
 
 if TYPE_CHECKING:
     from onceward.sandbox import Sandbox
@@ -45,6 +46,7 @@ class TutorSettings(Section):
     model: str | None = None
     model_url: str | None = None
     stripe: StripeSettings | None = None
+    whatsapp: WhatsAppSettings | None = None
 
     @field_validator("course")
     @classmethod
