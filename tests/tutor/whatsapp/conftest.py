@@ -23,8 +23,8 @@ def open_line(start_tutor, graph):
     """A second call is a second server, or after `close`, a restart."""
     with ExitStack() as everything:
 
-        def open_line(**settings):
-            runtime = start_tutor(toolkits={"tutor": {"whatsapp": graph.settings | settings}})
+        def open_line(model=None, **settings):
+            runtime = start_tutor(toolkits={"tutor": {"model": model, "whatsapp": graph.settings | settings}})
             serving = everything.enter_context(ExitStack())
             app = Starlette(routes=serving.enter_context(front(runtime)).routes)
             line = Line(TestClient(app, raise_server_exceptions=False), graph, runtime)
