@@ -33,12 +33,17 @@ _HELP = """Answer each question in your own words, or type:
 
 @dataclass(frozen=True)
 class Say:
-    """Markdown `text`, a program's `output`, a `trace` of `rows`, a question with `choices`, or a `wait` to show."""
+    """Markdown `text`, a program's `output`, a `trace` of `rows`, a question with `choices`, or a `wait` to show.
+
+    `facts` repeats as data what a front may draw instead: a verdict's `correct`, a trace's `code`, and a test report's
+    `passed`, `tests`, `hint` and `solution`.
+    """
 
     kind: Literal["text", "output", "trace", "question", "wait"]
     text: str = ""
     rows: list[dict[str, Any]] = field(default_factory=list)
     choices: list[str] = field(default_factory=list)
+    facts: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass
@@ -86,6 +91,11 @@ class Conversation:
             turn = self._discuss(self._coach, message)
         else:
             turn = self._try_exercise(message) if self.wants_code else self._answer(message)
+        return self._explaining_refusals(turn)
+
+    def run(self, code: str, *, stdin: str = "", trace: bool = False) -> AsyncIterator[Say]:
+        """Run code from an editor, with the tests of the exercise that is open, if one is."""
+        turn = self._run(code=code, stdin=stdin, trace=trace, exercise_id=self.place.exercise_id)
         return self._explaining_refusals(turn)
 
     async def _explaining_refusals(self, turn: AsyncIterator[Say]) -> AsyncIterator[Say]:
@@ -142,7 +152,7 @@ class Conversation:
         else:
             if self._coach and verdict["rubric"]:
                 verdict |= await self._judge(self._coach, message, verdict["rubric"])
-            yield Say("text", verdict["assessment"])
+            yield Say("text", verdict["assessment"], facts={"correct": verdict["correct"]})
             if verdict["correct"] is None:
                 return
             follow_up = self._ask(verdict["next_chapter"], verdict["next_stage"])
@@ -181,12 +191,13 @@ class Conversation:
         if output := result["stdout"] + result["stderr"]:
             yield Say("output", output)
         if "trace" in result:
-            yield Say("trace", rows=result["trace"])
+            yield Say("trace", rows=result["trace"], facts={"code": arguments["code"]})
         for remark in ("note", "explanation", "output_cut"):
             if remark in result:
                 yield Say("text", result[remark])
         if "tests" in result:
-            yield Say("text", _test_report(result))
+            facts = {name: result.get(name) for name in ("passed", "tests", "hint", "solution")}
+            yield Say("text", _test_report(result), facts=facts)
             self.place.exercise_id = None if result["passed"] else self.place.exercise_id
 
     async def _try_exercise(self, message: str) -> AsyncIterator[Say]:
