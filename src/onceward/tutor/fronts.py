@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from starlette.routing import BaseRoute
 
 # Each has a context manager `front(runtime)`, which gives a `Front`.
-_FRONTS: tuple[str, ...] = ("billing", "whatsapp")
+_FRONTS: tuple[str, ...] = ("billing", "whatsapp", "web")
 
 
 @dataclass(frozen=True)

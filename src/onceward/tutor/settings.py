@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pydantic import PositiveInt, field_validator
+from pydantic import Field, PositiveInt, field_validator
 
 from onceward import Call, Section, Tier
 from onceward.tutor.billing.settings import StripeSettings
@@ -40,6 +40,15 @@ TIERS = {
 }
 
 
+class WebSettings(Section):
+    sign_up: bool = True
+    class_code: str | None = None
+    # For each address, so it must hold a whole school behind one router.
+    sign_ups_per_hour: PositiveInt = 300
+    # The tenants whose learners the default tenant's operators also look after.
+    tenants: list[str] = Field(default_factory=lambda: ["whatsapp"])
+
+
 class TutorSettings(Section):
     course: Path | None = None
     learners_per_actor: PositiveInt = 5
@@ -47,6 +56,7 @@ class TutorSettings(Section):
     model_url: str | None = None
     stripe: StripeSettings | None = None
     whatsapp: WhatsAppSettings | None = None
+    web: WebSettings = Field(default_factory=WebSettings)
 
     @field_validator("course")
     @classmethod

@@ -1,0 +1,102 @@
+"""What the pages share, and what stands before a learner's: their session, and a form's origin, size and token."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from onceward import Result, Runtime
+from onceward.runtime.limits import RateLimit
+from onceward.runtime.sign_ins import GUEST_SECONDS, SignIn
+from onceward.tutor.fronts import settings_of
+from onceward.tutor.learners import kit
+from onceward.tutor.settings import course_in
+from onceward.tutor.web import pages
+from onceward.tutor.web.seats import Seat, Seats
+from onceward.web.areas import status_of
+from onceward.web.console.cookies import session_secrets, set_cookie
+from onceward.web.console.visits import Console, check_token, heading_of
+
+HOME = "/learn"
+VIA = "web"
+
+
+class Classroom:
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime = runtime
+        self.backend = runtime.open()
+        self.tools = runtime.tools.of(kit)
+        self.course = course_in(settings_of(runtime))
+        self.settings = settings_of(runtime).web
+        self.seats = Seats(self.backend)
+        # On a clock that runs sixty times slower, a minute's allowance lasts an hour.
+        self.sign_ups = RateLimit(self.settings.sign_ups_per_hour, lambda: self.backend.clock() / 60)
+
+    @property
+    def url(self) -> str:
+        return (self.runtime.settings.http.public_url or self.backend.serving_at or "").rstrip("/") + HOME
+
+    def url_for(self, request: Request) -> str:
+        """The address under which this browser reached the server, unless the operator has named one."""
+        origin = request.headers.get("origin") or f"http://{request.headers['host']}"
+        return self.url if self.runtime.settings.http.public_url else origin + HOME
+
+    async def call(self, actor: str, tool: str, /, **arguments: Any) -> Result:
+        return await self.runtime.acall(tool, arguments, actor=actor, via=VIA, among=self.tools)
+
+    def route(
+        self,
+        path: str,
+        handler: Callable[["Visit"], Awaitable[Response]],
+        method: Literal["GET", "POST"] = "GET",
+        *,
+        is_entrance: bool = False,
+    ) -> Route:
+        """Only a learner's own session counts here, so a teacher who is in the console can be a learner as well."""
+
+        async def endpoint(request: Request) -> Response:
+            visit = Visit(self, request, await asyncio.to_thread(self.seats.find, session_secrets(request)))
+            try:
+                if method == "POST":
+                    visit.form = await Console.of(request).read_form(request)
+                if not is_entrance:
+                    session = visit.seat.session
+                    if method == "POST":
+                        check_token(visit.form, session)
+                return await handler(visit)
+            except HTTPException as error:
+                if "text/html" not in request.headers.get("accept", ""):
+                    return JSONResponse({"error": error.detail}, error.status_code, pages.HEADERS)
+                return pages.render("error.html", error.status_code, heading=heading_of(error), error=error.detail)
+
+        return Route(HOME + path, endpoint, methods=[method])
+
+
+@dataclass
+class Visit:
+    room: Classroom
+    request: Request
+    found_seat: Seat | None
+    form: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def seat(self) -> Seat:
+        if self.found_seat is None:
+            raise HTTPException(401, "You are signed out. Open your private link, or ask your teacher for a new one.")
+        return self.found_seat
+
+    async def read(self, tool: str, /, **arguments: Any) -> Result:
+        """Call a tool as the learner. A refusal ends the request."""
+        result = await self.room.call(self.seat.session.actor, tool, learner_id=self.seat.learner_id, **arguments)
+        if result.is_error:
+            raise HTTPException(status_of(result), result["error"])
+        return result
+
+    def remember(self, session: SignIn, response: Response) -> Response:
+        set_cookie(response, session, GUEST_SECONDS, secure=Console.of(self.request).is_over_https(self.request))
+        return response

@@ -1,0 +1,106 @@
+"""The ways in and out: signing up, the private link, and signing out."""
+
+import asyncio
+import secrets
+
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from onceward import Rejected
+from onceward.store.database import Row
+from onceward.tutor.web import lesson, pages
+from onceward.tutor.web.classroom import HOME, Classroom, Visit
+from onceward.tutor.web.seats import AREA
+from onceward.web.areas import status_of
+from onceward.web.console.cookies import delete_cookie
+from onceward.web.console.rendering import redirect
+
+
+def routes(room: Classroom) -> list[Route]:
+    return [
+        room.route("", _home, is_entrance=True),
+        room.route("/", _to_home, is_entrance=True),
+        room.route("", _sign_up, "POST", is_entrance=True),
+        room.route("/back/{secret}", _offer_to_come_back, is_entrance=True),
+        room.route("/back/{secret}", _come_back, "POST", is_entrance=True),
+        room.route("/link", _replace_link, "POST"),
+        room.route("/sign-out", _sign_out, "POST"),
+    ]
+
+
+async def _home(visit: Visit) -> Response:
+    if visit.found_seat is None:
+        return _welcome(visit)
+    session = await asyncio.to_thread(visit.room.seats.sessions.renew_guest, visit.seat.session)
+    return visit.remember(session, await lesson.page(visit))
+
+
+async def _to_home(_: Visit) -> Response:
+    return redirect(HOME)
+
+
+def _welcome(visit: Visit, status: int = 200, problem: str = "") -> Response:
+    values = {"settings": visit.room.settings, "typed": visit.form, "form_id": secrets.token_hex(16)}
+    return pages.render("welcome.html", status, problem=problem, **values)
+
+
+async def _sign_up(visit: Visit) -> Response:
+    room, form = visit.room, visit.form
+    if not room.settings.sign_up:
+        return _welcome(visit, 403)
+    try:
+        # Before the class code is looked at, so that it cannot be guessed quickly.
+        room.sign_ups.admit(visit.request.client.host if visit.request.client else "")
+    except Rejected:
+        return _welcome(visit, 429, "Too many people have signed up from here. Please try again in a few minutes.")
+    class_code = room.settings.class_code
+    if class_code and not secrets.compare_digest(_folded(form.get("class_code", "")), _folded(class_code)):
+        return _welcome(visit, 403, "That is not the class code. Ask your teacher for it.")
+    name = " ".join(form.get("name", "").split())
+    actor = await asyncio.to_thread(room.seats.new_actor, form.get("form_id", ""), name)
+    registered = await room.call(actor, "register_learner", name=name)
+    if registered.is_error:
+        is_the_name = registered["reason"] == "invalid_arguments"
+        problem = "Type a name of 1 to 80 characters." if is_the_name else registered["error"]
+        return _welcome(visit, status_of(registered), problem)
+    await asyncio.to_thread(room.seats.add, actor, registered["learner_id"])
+    return await _admit(visit, actor)
+
+
+def _folded(class_code: str) -> bytes:
+    return "".join(class_code.casefold().split()).encode()
+
+
+async def _admit(visit: Visit, actor: str) -> Response:
+    response = await _sign_out(visit) if visit.found_seat else redirect(HOME)
+    return visit.remember(await asyncio.to_thread(visit.room.seats.sessions.admit_guest, actor, AREA), response)
+
+
+async def _holder(visit: Visit) -> Row:
+    holder = await asyncio.to_thread(visit.room.seats.holder_of_link, visit.request.path_params["secret"])
+    if holder is None:
+        raise HTTPException(410, "It may have been replaced by a newer one. Your teacher can make you another.")
+    return holder
+
+
+async def _offer_to_come_back(visit: Visit) -> Response:
+    """Opening the link signs nobody in, since chat programs open links to preview them."""
+    return pages.render("back.html", name=(await _holder(visit))["name"])
+
+
+async def _come_back(visit: Visit) -> Response:
+    return await _admit(visit, (await _holder(visit))["actor"])
+
+
+async def _replace_link(visit: Visit) -> Response:
+    session = visit.seat.session
+    path = await asyncio.to_thread(visit.room.seats.replace_link, session.actor, session)
+    return JSONResponse({"link": visit.room.url_for(visit.request) + path}, headers=pages.HEADERS)
+
+
+async def _sign_out(visit: Visit) -> Response:
+    await asyncio.to_thread(visit.room.seats.leave, visit.seat.session)
+    response = redirect(HOME)
+    delete_cookie(response, visit.seat.session)
+    return response

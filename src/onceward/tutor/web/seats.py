@@ -1,0 +1,80 @@
+"""The learners who signed up on the page: their sessions, and the private links that bring them back."""
+
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from sqlalchemy import Column, Double, MetaData, Table, Text, bindparam, select
+
+from onceward.runtime.backend import Backend
+from onceward.runtime.sign_ins import SignIn, SignIns, guest_kind
+from onceward.runtime.tables import sign_ins
+from onceward.runtime.tokens import hash_secret
+from onceward.store.database import Row
+from onceward.store.errors import DuplicateKey
+from onceward.store.migrations import Layout, migrate
+from onceward.tutor.learners import learners
+
+AREA = "learn"
+_RETRY_SECONDS = 60
+
+seats = Table(
+    "tutor_web_seats",
+    MetaData(),
+    Column("actor", Text, primary_key=True),
+    Column("learner_id", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("link_hash", Text, unique=True),
+)
+_OF_ACTOR = select(seats).filter_by(actor=bindparam("actor"))
+
+
+class Seat(NamedTuple):
+    session: SignIn
+    learner_id: str
+
+
+class Seats:
+    def __init__(self, backend: Backend) -> None:
+        self._database = backend.database
+        self._clock = backend.clock
+        self.sessions = SignIns(backend)
+        migrate(self._database, [Layout("tutor_web", seats.metadata, [])])
+
+    def find(self, cookies: Iterable[str]) -> Seat | None:
+        session = self.sessions.find(guest_kind(AREA), cookies)
+        row = self.of_actor(session.actor) if session else None
+        return Seat(session, row["learner_id"]) if session and row else None
+
+    def of_actor(self, actor: str) -> Row | None:
+        return next(iter(self._database.execute(_OF_ACTOR, {"actor": actor})), None)
+
+    def new_actor(self, form_id: str, name: str) -> str:
+        """A second click on the same form gives the same actor. Later, that form is no way into their seat."""
+        actor = "web-" + hash_secret(f"{form_id} {name}")[:16]
+        taken = self.of_actor(actor)
+        is_stale = taken and self._clock() - taken["created_at"] > _RETRY_SECONDS
+        return f"web-{secrets.token_hex(8)}" if is_stale or not form_id else actor
+
+    def add(self, actor: str, learner_id: str) -> None:
+        with suppress(DuplicateKey), self._database.transaction(AREA) as transaction:
+            transaction.execute(seats.insert(), {"actor": actor, "learner_id": learner_id, "created_at": self._clock()})
+
+    def replace_link(self, actor: str, keep: SignIn | None = None) -> str:
+        """Whoever had the old link is signed out, as is every browser but the one to `keep`."""
+        secret = secrets.token_hex(24)
+        others = sign_ins.delete().filter_by(actor=actor, kind=guest_kind(AREA))
+        with self._database.transaction(AREA) as transaction:
+            transaction.execute(seats.update().filter_by(actor=actor).values(link_hash=hash_secret(secret)))
+            transaction.execute(others.where(sign_ins.c.hash != hash_secret(keep.secret)) if keep else others)
+        return f"/back/{secret}"
+
+    def holder_of_link(self, secret: str) -> Row | None:
+        named = select(seats.c.actor, learners.c.name).join(learners, learners.c.id == seats.c.learner_id)
+        return next(iter(self._database.execute(named.where(seats.c.link_hash == hash_secret(secret)))), None)
+
+    def leave(self, session: SignIn) -> None:
+        """End this browser's session. The learner's other devices stay signed in."""
+        with self._database.transaction(AREA) as transaction:
+            transaction.execute(sign_ins.delete().filter_by(hash=hash_secret(session.secret), kind=session.kind))
