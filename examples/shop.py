@@ -15,7 +15,8 @@ from onceward import Call, Toolkit
 shop = Toolkit("shop")
 
 Sku = Annotated[str, Field(pattern=r"^[A-Z][0-9]{1,6}$", description="An item's code, such as A1.")]
-Name = Annotated[str, Field(min_length=1, max_length=100)]
+Name = Annotated[str, Field(min_length=1, max_length=100, description="What buyers see it called.")]
+Version = Annotated[int, "The version that list_items gave."]
 Cents = Annotated[int, Field(ge=0, le=100_000_000, description="The price in cents.")]
 
 
@@ -51,11 +52,11 @@ def list_items(call: Call, cursor: str | None = None) -> Items:
 
 @shop.write(writes=[items], destructive=False)
 def add_item(call: Call, sku: Sku, name: Name, cents: Cents) -> Item:
-    """Put a new item on sale."""
+    """Put a new item on sale. Call this when the user has something new to sell."""
     return call.insert(items, sku=sku, name=name, cents=cents)
 
 
 @shop.write(writes=[items], idempotent=True)
-def rename_item(call: Call, sku: Sku, expected_version: int, name: Name) -> Item:
-    """Rename an item that you own."""
+def rename_item(call: Call, sku: Sku, expected_version: Version, name: Name) -> Item:
+    """Rename an item that you own. Call this with the version that list_items gave."""
     return call.update(items, sku, expected_version, name=name)

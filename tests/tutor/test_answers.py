@@ -85,6 +85,13 @@ def test_lines_run_together_are_asked_about_unless_that_is_a_known_mistake():
     assert grade_prediction("1 2", "1\n2\n", wrong=["3", "1 2"]).known == 1
 
 
+def test_where_the_kind_of_error_is_the_point_it_must_be_named():
+    kinds = [
+        grade_prediction(said, "", "ValueError", ["TypeError"]).kind for said in ("error", "TypeError", "ValueError")
+    ]
+    assert kinds == ["unclear", "wrong", "right"]
+
+
 @pytest.mark.parametrize(
     "response", ["", "?", "hint", "I don't know.", "no idea", "hint pls", "help me", "I\u2019m not sure"]
 )

@@ -52,6 +52,8 @@ def grade_prediction(response: str, output: str, raises: str | None = None, wron
                     return Verdict("wrong", known=index)
     said = readings[-1]
     if error := habits.named_error(said):
+        if error == "error" and {habits.named_error(answer) for answer in known} - {None, "error"}:
+            return Verdict("unclear", "Which kind of error? Give its name, such as NameError.")
         if raises and error in ("error", raises.lower()):
             return Verdict("right")
         alike = (index for index, answer in enumerate(known) if habits.named_error(answer) in (error, "error"))

@@ -55,7 +55,15 @@ def describe(test: Test) -> str:
     """A shown test, as an example for the learner."""
     parts = [f"with the file {name} holding {content!r}" for name, content in test.files.items()]
     parts += [f"with the input {' then '.join(map(repr, test.stdin.splitlines()))}"] if test.stdin else []
-    parts.append(f"`{'; '.join(test.then.strip().splitlines())}`" if test.then else "the program")
+    lines = test.then.strip().splitlines()
+    has_blocks = any(line.startswith((" ", "\t")) for line in lines)
+    parts.append(
+        f"\n\n```python\n{test.then.strip()}\n```\n\nthis"
+        if has_blocks
+        else f"`{'; '.join(lines)}`"
+        if lines
+        else "the program"
+    )
     endings = [f"prints {_lines(test.prints)}"] if test.prints is not None else []
     endings += [f"gives {test.returns.strip()}"] if test.returns is not None else []
     endings += [f"raises {test.raises}"] if test.raises else []
