@@ -1,6 +1,7 @@
 """Reads the text and YAML that people write, keeping the line of everything so that a mistake can be pointed at."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ _LARGEST_FILE = 2_000_000
 _MOST_VALUES = 200_000
 # A few accents in English text are taken for Baltic or Turkish, with a confidence below this.
 _WEAK_GUESS = 0.1
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 Location = tuple[str | int, ...]
 
 
@@ -57,7 +59,10 @@ class Mistakes(Exception):
 def read_yaml(file: Path, adapter: TypeAdapter[Any]) -> Any:
     lines: dict[Location, int] = {(): 1}
     try:
-        root = yaml.compose(read_text(file), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        text = read_text(file)
+        root = yaml.compose(text, _LOADER)
+        if cut := list(_cut_sentences(text, file)):
+            raise Mistakes(*cut)
         value = adapter.validate_python([] if root is None else _plain(root, (), lines, file))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -82,6 +87,22 @@ def read_text(file: Path) -> str:
     encoding = guess["encoding"] if guess["confidence"] > _WEAK_GUESS else None
     text = content.decode(encoding or "cp1252", errors="replace")
     return re.sub(r"\r\n?", "\n", text)
+
+
+def _cut_sentences(text: str, file: Path) -> Iterator[Mistake]:
+    """YAML ends unquoted text at " #", and inside brackets at a comma, without a word."""
+    lines, before = text.split("\n"), None
+    for event in yaml.parse(text, _LOADER):
+        if not isinstance(event, yaml.ScalarEvent) or event.style or not event.value or not event.end_mark:
+            before = None
+            continue
+        end = event.end_mark
+        rest, where = lines[end.line][end.column :], Where(file, end.line + 1)
+        if re.match(r" #\S", rest):
+            yield Mistake(where, "this text ends at its #. Put it in quotes")
+        elif before and re.match(r"[a-z]\S* \S", event.value):
+            yield Mistake(where, f"the comma after '{before}' splits this text in two. Put it in quotes")
+        before = event.value if rest.startswith(",") and re.fullmatch(r"[A-Z].*\w", event.value) else None
 
 
 def _plain(node: yaml.Node, location: Location, lines: dict[Location, int], file: Path) -> Any:
@@ -119,6 +140,7 @@ def _mistake(file: Path, lines: dict[Location, int], location: Location, kind: s
     known = {
         "missing": f"'{key}' is missing",
         "extra_forbidden": f"there is no key '{key}' here",
+        "list_type": f"{key} must be a list: start each entry with '- '",
         "string_type": f"{key}: this must be text; put it in quotes if it starts with [ or {{, or holds a colon",
     }
     return Mistake(Where(file, line), known.get(kind, f"{key}: {message.removeprefix('Value error, ')}"))

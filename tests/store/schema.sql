@@ -56,3 +56,9 @@ CREATE INDEX tutor_learners_by_owner ON tutor_learners (owner, seq);
 CREATE TABLE tutor_billing ( learner_id TEXT NOT NULL, link_secret TEXT NOT NULL, request_key TEXT NOT NULL, customer_id TEXT, session_id TEXT, has_subscribed BOOLEAN NOT NULL, overdue_since DOUBLE, looks_begun INTEGER NOT NULL, look_applied INTEGER NOT NULL, PRIMARY KEY (learner_id), UNIQUE (customer_id) );
 CREATE TABLE tutor_learners ( owner TEXT NOT NULL, version INTEGER NOT NULL, seq INTEGER NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, folded_name TEXT NOT NULL, created_at DATETIME NOT NULL, active_at DATETIME NOT NULL, progress TEXT NOT NULL, PRIMARY KEY (seq), UNIQUE (owner, folded_name), UNIQUE (id) );
 CREATE TABLE tutor_misconceptions ( learner_id TEXT NOT NULL, owner TEXT NOT NULL, chapter INTEGER NOT NULL, misconception TEXT NOT NULL, at DATETIME NOT NULL );
+-- whatsapp, after 0 migrations
+CREATE INDEX ix_whatsapp_chats_due_at ON whatsapp_chats (due_at);
+CREATE INDEX ix_whatsapp_messages_received_at ON whatsapp_messages (received_at);
+CREATE INDEX whatsapp_messages_waiting ON whatsapp_messages (actor, waiting);
+CREATE TABLE whatsapp_chats ( actor TEXT NOT NULL, user_id TEXT, phone TEXT, number_id TEXT NOT NULL, state JSON NOT NULL, due_at DOUBLE, holder TEXT, PRIMARY KEY (actor), UNIQUE (user_id), UNIQUE (phone) );
+CREATE TABLE whatsapp_messages ( seq INTEGER NOT NULL, id TEXT NOT NULL, actor TEXT NOT NULL, sent_at DOUBLE NOT NULL, received_at DOUBLE NOT NULL, content JSON, waiting BOOLEAN NOT NULL, tries INTEGER NOT NULL, PRIMARY KEY (seq), UNIQUE (id) );

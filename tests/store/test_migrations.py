@@ -107,7 +107,10 @@ def test_a_database_that_cannot_be_opened_gets_one_clear_line(tmp_path, url, mes
 
 def declared_schema():
     parts = []
-    for owner, tables in [("onceward", layout), *((kit.name, kit) for kit in load_toolkits(SHIPPED))]:
+    for owner, tables in [
+        ("onceward", layout),
+        *((kit.name, kit) for kit in load_toolkits([*SHIPPED, "onceward.tutor.whatsapp.tables"])),
+    ]:
         statements = []
         engine = create_mock_engine("sqlite://", lambda sql, *_, found=statements: found.append(sql))
         tables.metadata.create_all(engine, checkfirst=False)

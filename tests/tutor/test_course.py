@@ -19,7 +19,7 @@ def own_course(tmp_path):
     """A teacher's course, made of the examples in the docs. It takes one edit, and gives the folder."""
     _, items, exercises = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/courses.md").read_text(), re.DOTALL)
     files = {"chapter.md": TEXT, "chapter.yaml": CONCEPTS, "items.yaml": items}
-    files["exercises.yaml"] = exercises.replace("arithmetic", "assignment")
+    files["exercises.yaml"] = exercises
 
     def write(name="", old="", new="", encode=str.encode):
         folder = tmp_path / "course" / "1-start"
@@ -80,6 +80,16 @@ def test_a_course_reads_alike_however_it_was_saved(sandbox, own_course, encoding
         ("items.yaml", "concept: assignment", "concept: loops", 2, "not one of assignment"),
         ("items.yaml", "Go line by line,", "Go: line by line,", 11, "not YAML"),
         ("items.yaml", "- answer: a", "- answer: [1, 2]", 15, "put it in quotes"),
+        ("items.yaml", "Go line by line", "Go to line #2", 11, "ends at its #"),
+        (
+            "items.yaml",
+            "A variable can be given a value only once.",
+            "Line 2 used the value that a had at that moment.",
+            23,
+            "reasons are the same",
+        ),
+        ("chapter.md", "# Café\n", "# Café\n- Try:\n  ```py\n  print(oops)\n  ```\n", 3, "NameError"),
+        ("exercises.yaml", "Convert the text first.", "First, convert the text.", 9, "splits this text in two"),
         ("exercises.yaml", 'prints: "-6"', 'prints: "6"', 14, "the solution fails this test"),
         ("exercises.yaml", "- print(input() * 2)", "- print(2 * int(input()))", 10, "wrong solution 1 passes"),
         ("exercises.yaml", 'starter: ""', "starter: print(2 * int(input()))", 6, "starter passes"),
@@ -102,6 +112,12 @@ def test_using_what_a_later_chapter_introduces_is_a_mistake(sandbox, own_course)
     assert [each.message for each in mistakes(sandbox, folder)] == ["this uses int, which chapter 2 introduces"]
     loaded = load_course(folder)
     assert "only in names and values" in str(list(check_chapter(sandbox, loaded, loaded.chapters[1])))
+
+
+def test_a_misnamed_file_is_not_passed_over(sandbox, own_course):
+    folder = own_course()
+    (folder / "1-start/exercises.yaml").rename(folder / "1-start/exercises.yaml.txt")
+    assert "Should it be named exercises.yaml?" in str(mistakes(sandbox, folder))
 
 
 def test_the_command_fails_on_a_mistake(sandbox, onceward, own_course):

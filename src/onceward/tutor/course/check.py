@@ -50,7 +50,7 @@ def _check_program(sandbox: Sandbox, program: Program) -> Iterator[Mistake]:
     elif ending_of(sandbox.run(program.code)) != (printed, raised):
         yield Mistake(program.where("code"), "this program prints something else each time")
     answer = tidy(program.raises or program.output)
-    if re.search(rf"(?<![\w.]){re.escape(answer)}(?!\w|\.\d)", program.hint):
+    if re.search(rf"(?<![\w.])(?<![Ll]ine ){re.escape(answer)}(?!\w|\.\d)", program.hint):
         yield Mistake(program.where("hint"), f"this hint holds the answer, {answer!r}")
     for wrong in program.wrong:
         if grade_prediction(wrong.answer, program.output, program.raises).kind == "right":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,12 @@ def load_course(folder: Path) -> Course:
 def _load_chapter(number: int, folder: Path) -> Chapter:
     files = {path.name.lower().replace(".yml", ".yaml"): path for path in folder.iterdir()}
     parts: dict[str, Any] = {"exercises": []}
-    mistakes: list[Mistake] = []
+    expected = ["chapter.md", *(f"{name}.yaml" for name in _YAML)]
+    mistakes = [
+        Mistake(Where(path, 1), f"this file is not read. Should it be named {like[0]}?")
+        for name, path in files.items()
+        if name not in expected and (like := get_close_matches(name, set(expected) - files.keys(), cutoff=0.75))
+    ]
     for name, adapter in _YAML.items():
         try:
             if name not in parts or f"{name}.yaml" in files:

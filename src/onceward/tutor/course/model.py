@@ -71,6 +71,12 @@ class Investigation(Part):
     rubric: list[Prose] = Field(min_length=1)
     changed: Program
 
+    @model_validator(mode="after")
+    def _check_reasons_differ(self) -> Self:
+        if len({self.right, *(wrong.reason for wrong in self.wrong)}) <= len(self.wrong):
+            raise ValueError("two of its reasons are the same")
+        return self
+
 
 class Item(Program):
     id: Id
