@@ -422,82 +422,52 @@
       then: pizza_area(0)
       returns: "0"
 
-- id: letter-tiles-still-needed
+- id: library-due-date
   kind: write
   concept: standard-library
   difficulty: 4
   prompt: |
-    In a word game, each tile shows one letter and can be used once.
+    A library lends a book for some days. It is shut at weekends, so a book that would be due on a Saturday or a Sunday is due on the Monday after.
 
-    Write `needed(word, tiles)`. Both are strings of lower-case letters, and either may be empty. Return a dictionary of the letters that you are short of to spell `word`, each with how many more you need. Leave out letters that you have enough of. If you can spell the word, return `{}`.
+    Write `due_date(start, days)`. `start` is a date as text, such as `"2027-03-01"`, and `days` is a whole number, 0 or more. Return the due date as text in the same form.
 
-    `Counter`, from `collections`, will save you some work.
+    From `datetime`, `date.fromisoformat(text)` makes a date, adding `timedelta(days=1)` moves it on, and `str` turns it back into text. A date's `.weekday()` is 0 for Monday and 6 for Sunday.
   solution: |
-    from collections import Counter
+    from datetime import date, timedelta
 
-    def needed(word, tiles):
-        want = Counter(word)
-        have = Counter(tiles)
-        return {
-            c: want[c] - have[c]
-            for c in want
-            if want[c] > have[c]
-        }
+    def due_date(start, days):
+        due = date.fromisoformat(start)
+        due += timedelta(days=days)
+        while due.weekday() >= 5:
+            due += timedelta(days=1)
+        return str(due)
   hints:
-    - Count the letters in the word, and count the letters in the tiles.
-    - A Counter gives 0 for a letter that it never saw, so you can look up any letter safely.
-    - For each letter of the word, keep `want[c] - have[c]`, but only when it is above 0.
+    - Turn the text into a date first, and let the module look after months and years.
+    - Saturday is 5 and Sunday is 6. They need different numbers of extra days.
+    - After adding the days, keep adding one more while the weekday is 5 or over.
   wrong_solutions:
     - |
-      from collections import Counter
+      from datetime import date, timedelta
 
-      def needed(word, tiles):
-          want = Counter(word)
-          have = Counter(tiles)
-          return {
-              c: want[c] - have[c]
-              for c in want
-              if c not in tiles
-          }
+      def due_date(start, days):
+          due = date.fromisoformat(start)
+          due += timedelta(days=days)
+          if due.weekday() >= 5:
+              due += timedelta(days=2)
+          return str(due)
     - |
-      from collections import Counter
+      from datetime import date, timedelta
 
-      def needed(word, tiles):
-          want = Counter(word)
-          have = Counter(tiles)
-          return {
-              c: want[c] - have[c]
-              for c in want
-              if want[c] >= have[c]
-          }
-    - |
-      from collections import Counter
-
-      def needed(word, tiles):
-          want = Counter(word)
-          have = Counter(tiles)
-          return {
-              c: want[c] - have[c]
-              for c in want
-              if want[c] != have[c]
-          }
+      def due_date(start, days):
+          due = date.fromisoformat(start)
+          return str(due + timedelta(days))
   tests:
-    - name: short of some letters
-      shown: true
-      then: needed("apple", "pale")
-      returns: "{'p': 1}"
-    - name: tiles to spare
-      then: needed("tea", "eatteax")
-      returns: "{}"
-    - name: no tiles
-      then: needed("noon", "")
-      returns: "{'n': 2, 'o': 2}"
-    - name: short in several ways
-      then: needed("banana", "naz")
-      returns: "{'b': 1, 'a': 2, 'n': 1}"
-    - name: nothing to spell
-      then: needed("", "abc")
-      returns: "{}"
+    - {name: two weeks, shown: true, then: 'due_date("2027-03-01", 14)', returns: '"2027-03-15"'}
+    - {name: due on a Saturday, shown: true, then: 'due_date("2027-03-01", 5)', returns: '"2027-03-08"'}
+    - {name: due on a Sunday, then: 'due_date("2027-03-01", 6)', returns: '"2027-03-08"'}
+    - {name: across the new year, then: 'due_date("2027-12-28", 7)', returns: '"2028-01-04"'}
+    - {name: in a leap year, then: 'due_date("2028-02-28", 1)', returns: '"2028-02-29"'}
+    - {name: no days at all, then: 'due_date("2027-03-05", 0)', returns: '"2027-03-05"'}
 
 - id: longest-dry-spell-between-dates
   kind: write
