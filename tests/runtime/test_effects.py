@@ -300,3 +300,11 @@ def test_a_delegated_change_gives_the_result_and_its_own_effects_follow_only_its
     retried = ann("retry_effect", effect_id=result["notices"][1]["effect_id"])
     assert [notice["state"] for notice in retried["notices"]] == ["completed"] * 2
     assert deliveries(world) == ["dock", "bea", "cal"]
+
+
+def test_a_partial_call_runs_again_once_the_actor_has_changed_what_it_wrote(runtime, ann, world):
+    (world / "bea").write_text("refuse")
+    first = ann("post_parcel", tell=["bea"])
+    ann("rename_parcel", id=first["id"], expected_version=1, name="harmless")
+    assert ann("post_parcel", tell=["bea"], operation_id=first["operation_id"])["replayed"]
+    assert ann("post_parcel", tell=["bea"])["id"] != first["id"]

@@ -49,7 +49,7 @@ def test_no_tool_leaks_a_locked_chapter_even_one_that_was_begun(runtime, pupil):
     assert {verdict(result) for tool, result in results.items() if EVERY_USE[tool]} == {"tier_required"}
     assert "chapters 1 to 5" in results["get_chapter_content"]["error"]
     assert "get_upgrade_url" in results["get_chapter_content"]["suggestion"]
-    assert [each["locked"] for each in results["get_learning_path"]["chapters"]] == [False, False, True]
+    assert [each["chapter_number"] for each in results["get_learning_path"]["chapters"]] == [1, 2, 3]
     shown = str([*results.values(), pupil("get_exercises")])
     assert not any(part.id in shown for part in LOCKED.exercises)
     assert not any(concept.name in shown for concept in LOCKED.concepts)

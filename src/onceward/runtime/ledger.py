@@ -72,6 +72,9 @@ class Ledger:
         equal = self._one(transaction, _LATEST_EQUAL, fingerprint=fingerprint)
         if equal is None or equal.outcome in NOT_APPLIED:
             return None
+        # "The change itself is saved" would be false of something that the actor has since undone.
+        if equal.outcome == "partial" and not named and self._changed_since(transaction, equal):
+            return None
         if equal.outcome != "completed":
             if operation_id:
                 self._give_name(transaction, equal, operation_id)

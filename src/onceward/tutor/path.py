@@ -8,11 +8,13 @@ from onceward.tutor.course.model import Chapter, Course
 from onceward.tutor.progress import Progress
 
 
-def learning_path(progress: Progress, course: Course, now: float) -> list[tuple[Chapter, str]]:
+def learning_path(progress: Progress, course: Course, now: float, unlocked: list[Chapter]) -> list[tuple[Chapter, str]]:
+    """A locked chapter comes after any that is open and not yet mastered."""
     first_reasons: dict[Chapter, str] = {}
     for chapter, reason in _suggestions(progress, course, now):
         first_reasons.setdefault(chapter, reason)
-    return list(first_reasons.items())[:3]
+    to_do = [chapter for chapter in unlocked if chapter.number not in progress.mastered]
+    return sorted(first_reasons.items(), key=lambda suggestion: bool(to_do) and suggestion[0] not in unlocked)[:3]
 
 
 def _suggestions(progress: Progress, course: Course, now: float) -> Iterator[tuple[Chapter, str]]:
@@ -28,6 +30,9 @@ def _suggestions(progress: Progress, course: Course, now: float) -> Iterator[tup
     for chapter, concept in due[: 1 if ahead else 3]:
         yield chapter, f"A short review of '{concept.name}' is due."
     for before, chapter in pairwise(ahead):
-        yield chapter, f"It follows chapter {before.number}." if chapter.number > before.number else "It was skipped."
+        yield (
+            chapter,
+            f"It follows chapter {before.number}." if chapter.number > progress.chapter else "It was skipped.",
+        )
     for chapter in sorted(mastered, key=lambda chapter: mastery.chapter_confidence(progress, chapter)):
         yield chapter, "It is mastered, and is among those with the most room to grow."

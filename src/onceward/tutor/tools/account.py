@@ -86,7 +86,7 @@ def get_learner_state(call: Call, learner_id: LearnerId = None) -> State:
 def get_learning_path(call: Call, learner_id: LearnerId = None) -> LearningPath:
     """Get the next three chapters, each with its reason. Call this when a chapter ends, or the learner is stuck."""
     learner = Learner(call, learner_id)
-    unlocked, path = learner.unlocked, learning_path(learner.progress, learner.course, call.now.timestamp())
+    unlocked = learner.unlocked
     return {
         "chapters": [
             {
@@ -95,6 +95,6 @@ def get_learning_path(call: Call, learner_id: LearnerId = None) -> LearningPath:
                 "reason": reason if chapter in unlocked else f"It comes next, but is locked. {call.tier.upgrade}",
                 "locked": chapter not in unlocked,
             }
-            for chapter, reason in sorted(path, key=lambda suggestion: suggestion[0] not in unlocked)
+            for chapter, reason in learning_path(learner.progress, learner.course, call.now.timestamp(), unlocked)
         ]
     }
