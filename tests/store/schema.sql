@@ -20,7 +20,7 @@ CREATE TABLE onceward_operations ( seq INTEGER NOT NULL, job_id TEXT NOT NULL, a
 CREATE TABLE onceward_quota_use ( scope TEXT NOT NULL, subject TEXT NOT NULL, quota TEXT NOT NULL, day INTEGER NOT NULL, used INTEGER NOT NULL, PRIMARY KEY (scope, subject, quota, day) ) WITHOUT ROWID;
 CREATE TABLE onceward_sign_ins ( hash TEXT NOT NULL, kind TEXT NOT NULL, actor TEXT NOT NULL, expires_at DOUBLE NOT NULL, PRIMARY KEY (hash) );
 CREATE TABLE onceward_tier_grants ( scope TEXT NOT NULL, subject TEXT NOT NULL, lender TEXT NOT NULL, tier TEXT NOT NULL, until DOUBLE, PRIMARY KEY (scope, subject, lender) );
-CREATE TABLE onceward_tokens ( id TEXT NOT NULL, hash TEXT NOT NULL, actor TEXT NOT NULL, created_at DOUBLE NOT NULL, revoked_at DOUBLE, PRIMARY KEY (id), UNIQUE (hash) );
+CREATE TABLE onceward_tokens ( id TEXT NOT NULL, hash TEXT NOT NULL, actor TEXT NOT NULL, is_gateway BOOLEAN NOT NULL, created_at DOUBLE NOT NULL, revoked_at DOUBLE, PRIMARY KEY (id), UNIQUE (hash) );
 -- tasks, after 0 migrations
 CREATE INDEX tasks_by_due ON tasks (owner, due, seq) WHERE due IS NOT NULL;
 CREATE INDEX tasks_by_owner ON tasks (owner, seq);

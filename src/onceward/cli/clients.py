@@ -11,6 +11,7 @@ class Client(StrEnum):
     CLAUDE_CODE = "claude-code"
     CLAUDE_DESKTOP = "claude-desktop"
     CURSOR = "cursor"
+    OPENCLAW = "openclaw"
     VSCODE = "vscode"
 
 
@@ -18,6 +19,7 @@ WHERE = {
     Client.CLAUDE_CODE: "Run this command:",
     Client.CLAUDE_DESKTOP: "Add this to claude_desktop_config.json (Settings, Developer, Edit Config):",
     Client.CURSOR: "Add this to ~/.cursor/mcp.json, or to .cursor/mcp.json in a project:",
+    Client.OPENCLAW: "Merge this into ~/.openclaw/openclaw.json, and restart the gateway:",
     Client.VSCODE: "Add this to .vscode/mcp.json, or run the command 'MCP: Open User Configuration':",
 }
 

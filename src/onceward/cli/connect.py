@@ -9,6 +9,7 @@ from onceward.cli import clients
 from onceward.cli.clients import Client
 from onceward.cli.options import Actor, Json, Only, Place, ReadOnly, Sources, tool_names, with_place
 from onceward.cli.output import print_json
+from onceward.cli.serve import DEFAULT_HOST, DEFAULT_PORT
 from onceward.contract.errors import SetupError
 
 if TYPE_CHECKING:
@@ -31,18 +32,28 @@ def connect(
             help="Connect to this running server with a new token, instead of starting one.",
         ),
     ] = None,
+    folder: Annotated[
+        Path | None, Option(metavar="PATH", help="For openclaw: where its plugin goes, if not in the data folder.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Print the configuration that connects an MCP client."""
     from onceward.runtime.actors import canonical_actor, login_name
 
+    if url and not url.startswith(("http://", "https://")):
+        raise SetupError("--url takes an address such as http://127.0.0.1:8765/mcp")
+    if client is Client.OPENCLAW:
+        if (sources and sources != ["tutor"]) or only or read_only or place.folders():
+            raise SetupError("OpenClaw connects to the tutor of a running server, which chooses the tools.")
+        _connect_openclaw(place, actor or "openclaw", url, folder)
+        return
+    if folder:
+        raise SetupError("--folder goes with openclaw.")
     actor = canonical_actor(actor or login_name())
     if url and client is Client.CLAUDE_DESKTOP:
         raise SetupError("Claude Desktop cannot send a bearer token. Leave out --url, and it starts its own server.")
     if url and (sources or only or read_only or place.folders()):
         raise SetupError("With --url the running server chooses the tools. For one toolkit, end the URL in /mcp/KIT.")
-    if url and not url.startswith(("http://", "https://")):
-        raise SetupError("--url takes an address such as http://127.0.0.1:8765/mcp")
     with place.runtime(() if url else sources or None, only) as runtime:
         if url:
             endpoint = url if "/mcp" in url.partition("//")[2] else f"{url.rstrip('/')}/mcp"
@@ -60,6 +71,23 @@ def connect(
         print(clients.claude_code_command(entry))
     else:
         print_json(clients.configuration(client, entry))
+
+
+def _connect_openclaw(place: Place, gateway: str, url: str | None, folder: Path | None) -> None:
+    from onceward.runtime.tokens import GATEWAY_PATH
+    from onceward.tutor import openclaw
+
+    with place.runtime(()) as runtime:
+        tokens = runtime.open().tokens
+        server = url or runtime.settings.http.public_url or f"http://{DEFAULT_HOST}:{DEFAULT_PORT}"
+        endpoint = server.rstrip("/").removesuffix(GATEWAY_PATH).removesuffix("/mcp") + GATEWAY_PATH
+        folder = (folder or runtime.home.data / "openclaw").expanduser().resolve()
+        kept = openclaw.write_plugin(folder)
+        token = tokens.create(gateway, gateway=True)
+    notes = [f"The plugin and the skill are in {folder}.", *(f"Kept your changes to {path}." for path in kept)]
+    notes += [f"Serve the tutor with: {place.command('serve', 'tutor')}", clients.WHERE[Client.OPENCLAW]]
+    print("\n".join(notes), file=sys.stderr)
+    print_json(openclaw.configuration(endpoint, token, folder))
 
 
 def _server_command(

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from typer import Argument, Typer
+from typer import Argument, Option, Typer
 
 from onceward.cli.options import Json, Place, with_place
 from onceward.cli.output import print_records
@@ -10,10 +10,17 @@ app = Typer(help="Make, list and revoke bearer tokens.", no_args_is_help=True)
 
 @app.command()
 @with_place
-def create(place: Place, actor: Annotated[str, Argument(metavar="ACTOR", help="USER or TENANT/USER.")]) -> None:
+def create(
+    place: Place,
+    actor: Annotated[str, Argument(metavar="ACTOR", help="USER or TENANT/USER.")],
+    gateway: Annotated[
+        bool,
+        Option("--gateway", help="For a chat gateway: it names a sender on each call, and reaches only the tutor."),
+    ] = False,
+) -> None:
     """Print a new token for ACTOR. Only its hash is kept, so it cannot be shown again."""
     with place.runtime() as runtime:
-        print(runtime.open().tokens.create(actor))
+        print(runtime.open().tokens.create(actor, gateway=gateway))
 
 
 @app.command("list")
@@ -25,11 +32,16 @@ def list_tokens(place: Place, as_json: Json = False) -> None:
     with place.runtime() as runtime:
         rows = runtime.open().tokens.all()
     records = [
-        {"id": row["id"], "actor": row["actor"], "created_at": iso_time(row["created_at"])}
+        {
+            "id": row["id"],
+            "actor": row["actor"],
+            "kind": "gateway" if row["is_gateway"] else "actor",
+            "created_at": iso_time(row["created_at"]),
+        }
         for row in rows
         if row["revoked_at"] is None
     ]
-    print_records(records, ["id", "actor", "created_at"], as_json=as_json, none="No tokens.")
+    print_records(records, ["id", "actor", "kind", "created_at"], as_json=as_json, none="No tokens.")
 
 
 @app.command()

@@ -157,6 +157,7 @@ tokens = Table(
     Column("id", Text, primary_key=True),
     Column("hash", Text, nullable=False, unique=True),
     Column("actor", Text, nullable=False),
+    Column("is_gateway", Boolean, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("revoked_at", Double),
 )

@@ -1,9 +1,11 @@
 """Bearer tokens. Only their hashes are stored."""
 
 import hashlib
+import re
 import secrets
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
@@ -15,7 +17,25 @@ from onceward.store.database import Database, Row
 
 # A server trusts a lookup for this long, and `revoke` waits as long, so a revoked token never works.
 TRUSTED_SECONDS = 0.5
-_ACTOR = select(tokens.c.actor).where(tokens.c.hash == bindparam("hash"), tokens.c.revoked_at.is_(None))
+GATEWAY_PATH = "/mcp/tutor"
+_HOLDER = select(tokens.c.actor, tokens.c.is_gateway).filter_by(hash=bindparam("hash"), revoked_at=None)
+# No token's actor has this in it, and no gateway's name has a colon, so GATEWAY::SENDER can be read in one way only.
+_JOIN = "::"
+_LONGEST_GATEWAY, _LONGEST_SENDER = 38, 160
+
+
+class Holder(NamedTuple):
+    actor: str
+    is_gateway: bool
+
+
+def sender_actor(gateway: str, sender: str) -> str:
+    """The actor of one of a gateway's senders. It is in the gateway's tenant."""
+    if "/" in sender or not re.fullmatch(f"[!-~]{{1,{_LONGEST_SENDER}}}", sender):
+        raise SetupError(
+            f"A sender is 1 to {_LONGEST_SENDER} ASCII characters, with no space and no '/'. Percent-encode others."
+        )
+    return f"{gateway}{_JOIN}{sender}"
 
 
 def hash_secret(secret: str) -> str:
@@ -28,16 +48,21 @@ class Tokens:
         self._database = database
         self._clock = clock
 
-    def create(self, actor: str) -> str:
+    def create(self, actor: str, *, gateway: bool = False) -> str:
+        actor = canonical_actor(actor)
+        if gateway and (":" in actor or len(actor) > _LONGEST_GATEWAY):
+            raise SetupError(f"A gateway's name has at most {_LONGEST_GATEWAY} characters, and no ':'.")
+        if _JOIN in actor:
+            raise SetupError(f"A name with '{_JOIN}' is kept for a gateway's senders. Choose another.")
         token = f"ow_{secrets.token_urlsafe(32)}"
-        row = {"id": new_id("token"), "hash": hash_secret(token), "actor": canonical_actor(actor)}
+        row = {"id": new_id("token"), "hash": hash_secret(token), "actor": actor, "is_gateway": gateway}
         with self._database.transaction("tokens") as transaction:
             transaction.execute(tokens.insert(), row | {"created_at": self._clock()})
         return token
 
-    def actor_of(self, token: str) -> str | None:
-        rows = self._database.execute(_ACTOR, {"hash": hash_secret(token)})
-        return rows[0]["actor"] if rows else None
+    def holder_of(self, token: str) -> Holder | None:
+        rows = self._database.execute(_HOLDER, {"hash": hash_secret(token)})
+        return Holder(**rows[0]) if rows else None
 
     def all(self) -> list[Row]:
         shown = [column for column in tokens.c if column is not tokens.c.hash]

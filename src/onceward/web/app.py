@@ -9,8 +9,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from onceward.mcp.http import Endpoint
 from onceward.runtime.runtime import Runtime
+from onceward.runtime.tokens import GATEWAY_PATH
 from onceward.web import documents
-from onceward.web.bearer import BearerCheck, unauthorized
+from onceward.web.bearer import BearerCheck
 from onceward.web.console.routes import ERROR_PAGES, NAVIGATION, ROUTES
 from onceward.web.console.visits import Console
 from onceward.web.origins import OriginCheck
@@ -58,10 +59,10 @@ class App:
         endpoint = self._endpoints.get(scope["path"].rstrip("/"))
         if endpoint is None and not (scope["path"].startswith(STATUS_PATH) and is_from_program(scope)):
             return self._pages
-        scope["user"] = await self._bearer.user(headers.get(b"authorization", b""))
-        if not scope["user"]:
-            return unauthorized(b"authorization" in headers)
-        return endpoint or await status(self._runtime, scope)
+        # A status URL shows only its caller's own operations, and a sender's are all the tutor's.
+        open_to_gateways = endpoint is None or endpoint is self._endpoints.get(GATEWAY_PATH)
+        refusal = await self._bearer.admit(scope, headers.get(b"authorization"), open_to_gateways=open_to_gateways)
+        return refusal or endpoint or await status(self._runtime, scope)
 
     @asynccontextmanager
     async def _lifespan(self, _: Starlette) -> AsyncIterator[None]:
