@@ -283,4 +283,6 @@ def test_a_real_server_needs_its_secrets_and_lists_the_true_tier(onceward, strip
         config = {"http": {"public_url": server.url}, "toolkits": {"tutor": {"stripe": stripe.settings}}}
         with Runtime(["tutor"], data=onceward.data, config=config | {"limits": {"effect_wait_seconds": 60}}) as runtime:
             stripe.pay(checkout(Pupil(caller(runtime))))
-    assert [learner["tier"] for learner in onceward.json("tutor", "learners")] == ["paid"]
+    (learner,) = onceward.json("tutor", "learners")
+    assert learner["tier"] == "paid"
+    assert "paid while their subscription" in onceward.run("tutor", "tier", learner["learner_id"], "student").stdout

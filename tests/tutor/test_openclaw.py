@@ -19,7 +19,8 @@ plugin.register({ config, registerMcpServerConnectionResolver: answer });
 def test_connect_prints_a_gateway_token_and_keeps_what_a_person_changed(onceward):
     config = onceward.json("connect", "openclaw", "--url", "https://tutor.example/mcp/")
     assert config["mcp"]["servers"]["tutor"]["url"] == "https://tutor.example/mcp/tutor"
-    assert config["plugins"]["load"]["paths"] == [str(folder := onceward.data / "openclaw")]
+    folder = onceward.data / "openclaw"
+    assert config["plugins"]["load"]["paths"] == [str(folder)]
     (folder / SKILL).write_text("Teach in French.")
     assert f"Kept your changes to {folder / SKILL}" in onceward.run("connect", "openclaw").stderr
     assert (folder / SKILL).read_text() == "Teach in French."

@@ -105,7 +105,9 @@ def tier(
             raise SetupError(f"There is no learner '{inert(learner_id)}'. `onceward tutor learners` lists them.")
         tier = tier if tier in runtime.policy.names else tier.lower()
         runtime.set_tier(learner_id, tier, toolkit="tutor")
-    print(f"{inert(found[0]['name'])} is in the tier {tier}.")
+        in_force = _learners(runtime, id=learner_id)[0]["tier"]
+    until = "" if in_force == tier else f" while their subscription lasts, and then in {tier}"
+    print(f"{inert(found[0]['name'])} is in the tier {in_force}{until}.")
 
 
 def _learners(runtime: "Runtime", **equal_to: str) -> list[dict[str, Any]]:
