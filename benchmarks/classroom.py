@@ -32,7 +32,7 @@ class Learner:
 
     async def answer(self):
         says = await self._turn("say", "skip")
-        assert says[0]["correct"] is False and says[-1]["kind"] == "question", says
+        assert says[0].get("correct") is False and says[-1]["kind"] == "question", says
 
     async def loop_for_ever(self):
         says = await self._turn("run", "while True:\n    pass")
@@ -88,10 +88,11 @@ def classroom():
             calm, looping = asyncio.run(_school_day(url, errors))
         finally:
             server.terminate()
-    figures = {"no loops": calm, f"{LOOPERS} in endless loops": looping, "errors": len(errors)}
-    what = f"{LEARNERS} learners on the page, a turn each every {SECONDS_BETWEEN_TURNS} s: p95 ms"
+    assert not errors, f"{len(errors)} turns failed, the first with {errors[0]!r}"
+    assert calm < 1000 * SECONDS_BETWEEN_TURNS, f"The server fell behind even with no loops: p95 {calm:,.0f} ms"
+    figures = {"no loops": calm, f"{LOOPERS} in endless loops": looping}
+    what = f"{LEARNERS} learners on the page, a turn each every {SECONDS_BETWEEN_TURNS} s, with no error: p95 ms"
     report(what, figures, looping / calm, at_most=3)
-    assert not errors, repr(errors[0])
 
 
 BENCHMARKS = [classroom]

@@ -26,7 +26,9 @@ def join(page, url, name="Sam"):
 
 
 def write(page, code):
-    page.get_by_label("Your program").fill(code)
+    page.get_by_label("Your program").press("ControlOrMeta+a")
+    page.keyboard.press("Delete")
+    page.keyboard.insert_text(code)
 
 
 def parsons_lines(page):
@@ -102,3 +104,22 @@ def test_a_parsons_line_moves_by_keyboard_and_by_dragging(browser, school):
         page.reload()
         page.locator(".parsons").wait_for()
         assert parsons_lines(page) == [third, second, f"    {first}", *rest]
+
+
+def test_an_exercise_that_reads_files_can_be_stepped_through(browser, school):
+    chapter, exercise = next(
+        pair for pair in course().exercises.values() if pair[1].kind != "parsons" and pair[1].tests[0].files
+    )
+    with new_page(browser) as page:
+        join(page, school.url)
+        school.runtime.set_tier(page.locator("body").get_attribute("data-learner"), "paid", toolkit="tutor")
+        page.get_by_label("Go to a chapter").select_option(str(chapter.number))
+        expect(page.locator("#chapter h1")).to_have_text(chapter.title)
+        press(page, "Code")
+        expect(page.locator("#task")).not_to_contain_text("riders")
+        press(page, f"Exercise {chapter.exercises.index(exercise) + 1}")
+        expect(page.locator("#run")).to_be_hidden()
+        write(page, exercise.solution)
+        press(page, "Step through")
+        expect(page.locator("#results .trace")).to_be_visible()
+        expect(page.locator("#results")).not_to_contain_text("No such file")

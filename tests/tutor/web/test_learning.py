@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import select
 
 from onceward.tutor.learners import learners
-from onceward.tutor.web.pages import html_of
+from onceward.tutor.web.pages import html_of, html_of_code_in
 from onceward.tutor.web.seats import seats
 from tests.tutor.web.browsing import Learner, sign_up
 
@@ -119,3 +119,7 @@ def test_a_slow_run_reports_that_it_is_waiting(start_on_sqlite, open_school):
 )
 def test_markdown_holds_no_markup_of_its_own(markdown):
     assert not any(markup in html_of(markdown) for markup in ("<script", "<img", 'href="javascript', '"onclick'))
+
+
+def test_an_example_keeps_its_values_as_they_are():
+    assert html_of_code_in(r"`f()` prints '*a* <b> \\'") == r"<p><code>f()</code> prints '*a* &lt;b&gt; \\'</p>" + "\n"

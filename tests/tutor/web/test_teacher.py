@@ -86,6 +86,7 @@ def test_deleting_a_learner_leaves_nothing_of_theirs(school_on_each_database):
         boss.submit(f"/learners/{learner.id}/tier", tier="student")
     link = gone.post("link").json()["link"]
     actor = re.search(r"web-\w{16}", boss.get(f"/learners/{gone.id}").text)[0]
+    school.agent(actor)("get_operation", operation_id="as a slow run asks")
     assert tables_holding(school, "zebra") >= {"onceward_operations", "onceward_effects", "onceward_audit"}
     assert "tutor_misconceptions" in tables_holding(school, actor)
     before = tables_holding(school, kept.id), tables_holding(school, "okapi")

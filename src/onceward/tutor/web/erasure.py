@@ -22,7 +22,8 @@ def erase(room: Classroom, learner_id: str, actor: str) -> None:
         if transaction.execute(seats.delete().filter_by(learner_id=learner_id).returning(seats.c.actor)):
             # The actor was made for this learner alone.
             holders.append(("", actor))
-            transaction.execute(tables.sign_ins.delete().filter_by(actor=actor))
+            for table in (tables.sign_ins, tables.audit):
+                transaction.execute(table.delete().filter_by(actor=actor))
         for scope, subject in holders:
             for table in (tables.tier_grants, tables.quota_use):
                 transaction.execute(table.delete().filter_by(scope=scope, subject=subject))
@@ -36,7 +37,7 @@ def _erase_calls(transaction: Transaction, actor: str) -> None:
     def theirs(table: Table, *columns: str) -> ColumnElement[bool]:
         texts = [func.coalesce(cast(table.c[name], Text), "") for name in columns]
         unnamed = (~text.contains(other, autoescape=True) for text in texts for other in others)
-        return and_(table.c.actor == actor, table.c.tool.in_(list(kit.tools)), *unnamed)
+        return and_(table.c.actor == actor, table.c.tool.in_([*kit.tools, "send_whatsapp_reply"]), *unnamed)
 
     operations = theirs(tables.operations, "arguments", "fields")
     jobs = select(tables.operations.c.job_id).where(operations)

@@ -101,6 +101,8 @@ async def _exercises(visit: Visit) -> Response:
         | {
             "prompt": pages.html_of(exercise["prompt"]),
             "hints": [pages.inline_html_of(hint) for hint in exercise["hints"]],
+            "examples": [pages.html_of_code_in(f"For example, {example}.") for example in exercise["examples"]],
+            "needs_files": any(test.files for test in visit.room.course.exercises[exercise["id"]][1].tests),
         }
         for exercise in found["exercises"]
     ]

@@ -65,6 +65,18 @@ def inline_html_of(markdown: str) -> str:
     return str(_markdown().renderInline(markdown))
 
 
+def html_of_code_in(text: str) -> str:
+    """For text that quotes a program's values, in which a star or a backslash is only itself."""
+    return str(_code_markdown().render(text))
+
+
+@cache
+def _code_markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("zero").enable(["backticks", "fence"])
+
+
 @cache
 def _markdown() -> "MarkdownIt":
     from markdown_it import MarkdownIt

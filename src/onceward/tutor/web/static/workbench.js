@@ -43,7 +43,7 @@ export function createWorkbench({ onCommand }) {
 
   function drawTask() {
     const title = current === SCRATCHPAD ? "Scratchpad" : `Exercise ${exercises.indexOf(current) + 1}: ${TITLES[current.kind]}`;
-    const example = (text) => make("p", { className: "note" }, `For example, ${text.replaceAll("`", "")}.`);
+    const example = (innerHTML) => colourBlocks(make("div", { className: "example note", innerHTML }));
     const prompt = colourBlocks(make("div", { innerHTML: current.prompt }));
     const examples = make("details", { hidden: !current.examples.length }, make("summary", {}, "Examples"), ...current.examples.map(example));
     byId("task").replaceChildren(make("h2", {}, title), prompt, examples, ...current.hints.map(hintBox));
@@ -56,6 +56,7 @@ export function createWorkbench({ onCommand }) {
     byId("editor").hidden = byId("editor-keys").hidden = isParsons;
     byId("parsons").hidden = !isParsons;
     byId("submit").hidden = current === SCRATCHPAD;
+    byId("run").hidden = current.needs_files;
     byId("stdin").value = thisBrowser.get(`input ${current.id}`) ?? "";
     byId("input").open = false;
     keep(thisBrowser.get(`code ${current.id}`) ?? current.starter_code);
@@ -81,6 +82,8 @@ export function createWorkbench({ onCommand }) {
 
   async function run(action, { isGraded = false } = {}) {
     if (isBusy || !current) return;
+    // An exercise's files come only with its tests.
+    isGraded ||= current.needs_files;
     // A day has few runs, so one is not spent on forgotten input without a word.
     if (!isGraded && code.includes("input(") && !byId("stdin").value && status.textContent !== NEEDS_INPUT) {
       status.textContent = NEEDS_INPUT;
