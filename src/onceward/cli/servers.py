@@ -59,8 +59,13 @@ def accept(
 
     _settings(place, name)
     with place.runtime([name]) as runtime:
-        changes = cast("Upstream", runtime.tools.toolkits[0]).changes()
-        changes = {tool: change for tool, change in changes.items() if not tools or tool in tools}
+        server = cast("Upstream", runtime.tools.toolkits[0])
+        names = server.names()
+        for tool in tools or ():
+            if tool not in names:
+                raise SetupError(inert(f"'{name}' serves no tool '{tool}'.{did_you_mean(tool, names)}"))
+        chosen = {names[tool] for tool in tools or names}
+        changes = {tool: change for tool, change in server.changes().items() if tool in chosen}
         if not changes:
             print("Nothing has changed.")
             return

@@ -1,6 +1,7 @@
 """The link to one other server. It is made again when it breaks, and never repeats a call."""
 
 import asyncio
+import atexit
 import os
 import shutil
 import sys
@@ -36,10 +37,19 @@ class Connection:
         self._connecting = asyncio.Lock()
         self._client: Client | None = None
         self._holder: asyncio.Task[None] | None = None
+        self._ending: set[asyncio.Task[None]] = set()
+        self._closed = False
+        # Room to find that the link is dead, and to make a new one.
+        self.listing_seconds = 2 * settings.seconds
+        # A start that fails further on closes nothing, and not every child ends with its input.
+        atexit.register(self.close)
 
     def list_tools(self) -> list[types.Tool]:
         """This also proves that the link works, so that a change is not sent into one that is already dead."""
-        return self._run(self._list_tools(), 2 * self._settings.seconds)
+        try:
+            return self._run(self._list_tools(), self.listing_seconds)
+        except TimeoutError as error:
+            raise self._unreachable(error) from error
 
     def call_tool(self, name: str, arguments: dict[str, Any], seconds: float) -> types.CallToolResult:
         if (client := self._client) is None:
@@ -47,7 +57,9 @@ class Connection:
         return self._run(client.call_tool(name, arguments), seconds)
 
     def close(self) -> None:
-        if self._holder:
+        atexit.unregister(self.close)
+        self._closed = True
+        if self._holder or self._ending:
             self._loop.run(self._disconnect())
         self._loop.close()
 
@@ -62,13 +74,19 @@ class Connection:
                         if is_fresh:
                             await self._connect()
                         return await self._read_pages()
+                except asyncio.CancelledError:
+                    self._let_go()
+                    raise
                 except Exception as error:
                     await self._disconnect()
                     failure = error
+        raise self._unreachable(failure) from failure
+
+    def _unreachable(self, failure: Exception) -> Unreachable:
         while isinstance(failure, ExceptionGroup):
             failure = failure.exceptions[0]
         cause = "it did not answer" if isinstance(failure, TimeoutError) else inert(shorten(str(failure), 200))
-        raise Unreachable(f"Cannot use the server '{self._name}': {cause.rstrip('.')}.") from failure
+        return Unreachable(f"Cannot use the server '{self._name}': {cause.rstrip('.')}.")
 
     async def _read_pages(self) -> list[types.Tool]:
         assert self._client is not None
@@ -82,6 +100,8 @@ class Connection:
         return tools
 
     async def _connect(self) -> None:
+        if self._closed:
+            raise SetupError("the runtime is closed")
         ready: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
         self._holder = asyncio.create_task(self._hold(ready))
         self._client = await ready
@@ -99,11 +119,18 @@ class Connection:
             if not ready.done():
                 ready.set_exception(error)
 
-    async def _disconnect(self) -> None:
+    def _let_go(self) -> None:
+        """The holder is cancelled only once: a second time would stop it from ending its child."""
         holder, self._holder, self._client = self._holder, None, None
         if holder:
             holder.cancel()
-            await asyncio.wait([holder])
+            self._ending.add(holder)
+            holder.add_done_callback(self._ending.discard)
+
+    async def _disconnect(self) -> None:
+        self._let_go()
+        if self._ending:
+            await asyncio.wait(self._ending)
 
     async def _hear(self, message: object) -> None:
         if isinstance(message, types.ToolListChangedNotification):
@@ -125,7 +152,10 @@ def offered_tools(name: str, settings: ServerSettings) -> list[types.Tool]:
 
 def _child(settings: ServerSettings) -> StdioServerParameters:
     environment = settings.env | {name: _variable(name) for name in settings.pass_env}
-    program = shutil.which(os.path.expanduser(settings.command[0]), path=environment.get("PATH"))  # noqa: PTH111
+    named = os.path.expanduser(settings.command[0])  # noqa: PTH111
+    if settings.folder and os.path.dirname(named):  # noqa: PTH120
+        named = str(settings.folder.absolute() / named)
+    program = shutil.which(named, path=environment.get("PATH"))
     if program is None:
         raise SetupError(f"there is no program '{settings.command[0]}'")
     command = [os.path.abspath(program), *settings.command[1:]]  # noqa: PTH100

@@ -33,8 +33,9 @@ _LIST_TRUSTED_SECONDS = 5
 _LIST_AGAIN_WHILE_WITHHELD_SECONDS = 30
 _LONGEST_DESCRIPTION = 4_000
 _LONGEST_DEFINITION = 200_000
-# Errors that a server gives before it runs a tool.
-_NOT_RUN = (types.PARSE_ERROR, types.INVALID_REQUEST, types.METHOD_NOT_FOUND, types.INVALID_PARAMS)
+# Errors that a server gives before it runs a tool. PARSE_ERROR and INVALID_REQUEST are not proof of that, since the SDK
+# makes them up for a reply that it cannot read.
+_NOT_RUN = (types.METHOD_NOT_FOUND, types.INVALID_PARAMS)
 
 
 class Upstream(Toolkit):
@@ -75,6 +76,10 @@ class Upstream(Toolkit):
         now = {name: definition_of(self.offered[name]) for name in self._served if name in self.offered}
         return {name: (before[name], definition) for name, definition in now.items() if definition != before[name]}
 
+    def names(self) -> dict[str, str]:
+        """The server's name for each served tool, by that name and by ours."""
+        return {tool.name: name for name, tool in self._served.items()} | {name: name for name in self._served}
+
     def _list(self) -> None:
         self.offered = {tool.name: tool for tool in self._connection.list_tools()}
         self._listed_at = time.monotonic()
@@ -104,10 +109,12 @@ class Upstream(Toolkit):
         signature = inspect.signature(forward)
         forward.__signature__ = signature.replace(parameters=[signature.parameters["call"]])  # type: ignore[attr-defined]
         own_name = self._settings.prefix + re.sub(r"[^A-Za-z0-9_-]", "_", name)
+        # The list comes first. A limit that ended during it would make a call that was never sent uncertain.
+        seconds = self._connection.listing_seconds + self._settings.seconds + 1
         if name in self._settings.read_only:
-            self.read(name=own_name, seconds=self._settings.seconds + 1)(forward)
+            self.read(name=own_name, seconds=seconds)(forward)
         else:
-            self.external(name=own_name, seconds=self._settings.seconds + 1, approval=True)(forward)
+            self.external(name=own_name, seconds=seconds, approval=True)(forward)
             self.preview(forward)(show)
         self._served[name] = self.tools[own_name]
         self._publish(name)
