@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from onceward import SetupError
+from onceward import Rejected, SetupError
+from onceward.contract.foreign import ForeignInputs
 from tests.support.calling import caller, verdict
 from tests.support.programs import PATH, ROOT, eventually, program
 from tests.support.servers import Onceward, call
@@ -150,3 +151,19 @@ def test_lint_looks_at_every_tool_that_a_configured_server_offers(onceward, stra
     onceward.configure(f"[servers.stranger]\ncommand = {json.dumps(stranger['command'])}")
     findings = onceward.json("lint", "stranger", status=1)["findings"]
     assert {("note.add", "error"), ("secret", "advice")} <= {(each["tool"], each["level"]) for each in findings}
+
+
+CLOSED = {"type": "object", "properties": {"a": {"type": "string"}}, "additionalProperties": False}
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [CLOSED, {"anyOf": [CLOSED]}, {"$ref": "#/$defs/note", "$defs": {"note": CLOSED}}, CLOSED | {"maxProperties": 1}],
+)
+def test_our_operation_id_is_not_held_to_the_servers_schema(schema):
+    inputs = ForeignInputs(schema, takes_operation_id=True)
+    checked = inputs.check(b'{"a": "x", "operation_id": "op1"}')
+    assert (checked.values, checked.operation_id) == ({"a": "x"}, "op1")
+    for wrong in (b'{"b": "x", "operation_id": "op1"}', b'{"a": "x", "operation_id": [1, 2]}'):
+        with pytest.raises(Rejected):
+            inputs.check(wrong)

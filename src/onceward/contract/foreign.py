@@ -40,15 +40,23 @@ class ForeignInputs(Inputs):
         self._checker = checker(
             {key: value for key, value in self.schema.items() if key != "$schema"}, registry=Registry()
         )
+        self._id_checker = checker({"properties": {"operation_id": properties.get("operation_id", {})}})
         self._adapter = TypeAdapter(dict[str, Any])
         self.generates_defaults = self._has_times = False
 
     def _validate(self, encoded: bytes, *, strict: bool = True) -> dict[str, Any]:
         values = from_json(encoded)
-        found = (detail for error in self._checker.iter_errors(values) for detail in _details(error))
+        found = (detail for error in self._errors(values) for detail in _details(error))
         if details := [detail for detail, _ in zip(found, range(_MOST_ERRORS), strict=False)]:
             raise ValidationError.from_exception_data("Arguments", details)
         return cast(dict[str, Any], values)
+
+    def _errors(self, values: Any) -> Iterator[Any]:
+        if self.takes_operation_id and isinstance(values, dict):
+            # The server never sees our ID, and a closed object behind a union or a `$ref` would refuse it.
+            yield from self._id_checker.iter_errors(values)
+            values = {name: value for name, value in values.items() if name != "operation_id"}
+        yield from self._checker.iter_errors(values)
 
 
 def _details(error: Any) -> Iterator[InitErrorDetails]:
