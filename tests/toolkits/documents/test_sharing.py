@@ -229,3 +229,12 @@ def test_a_folders_name_stays_text_in_the_mail(ann, mail):
     ann("create_shared_folder", name="Été\r\nBcc: x@example.com =?utf-8?q?hi?=", invitees=[CAROL])
     ((_, letter),) = mail.received
     assert (letter["Subject"], letter["Bcc"]) == ('ann shared "Été Bcc: x@example.com = ?utf-8?q?hi?=" with you', None)
+
+
+@pytest.mark.parametrize("name", ["bob", CAROL])
+def test_inviting_either_name_as_a_viewer_ends_editing(ann, bob, folder, invite, mail, name):
+    invite(CAROL, "editor")
+    bob("accept_invitation", link=link_for(mail, CAROL))
+    assert verdict(invite(name, "viewer")) == "completed"
+    assert verdict(bob("create_document", title="Notes", folder_id=folder)) == "not_authorized"
+    assert {role for _, role, _ in access(ann, folder)} == {"owner", "viewer"}

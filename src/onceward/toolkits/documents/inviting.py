@@ -30,7 +30,16 @@ _IS_EARLIER = (
 )
 _DELETE_EARLIER = invitations.delete().where(_IS_EARLIER).returning(invitations.c.actor)
 _DELETE_EARLIER_LINKS = invitations.delete().where(_IS_EARLIER, invitations.c.actor.is_(None))
-_UPDATE_EARLIER = invitations.update().where(_IS_EARLIER)
+_UPDATE_EARLIER = invitations.update().where(_IS_EARLIER).returning(invitations.c.actor)
+_MAKE_VIEWER = (
+    invitations.update()
+    .where(
+        invitations.c.folder_id == bindparam("folder"),
+        invitations.c.actor == bindparam("member"),
+        invitations.c.seq < bindparam("before"),
+    )
+    .values(role="viewer")
+)
 
 
 def invite(call: Call, folder_id: str, written: str, role: InvitedRole, *, alone: bool) -> Invitation:
@@ -68,6 +77,7 @@ def invite_actor(call: Call, invitee: str, invitation_id: str, alone: bool) -> s
             raise _withdrawn()
         if invitation["actor"] is None:
             _grant(call, invitation, actor)
+            _lower_other_names(call, invitation, actor)
             _count_change(call, invitation, alone)
         page = f"\n\n{call.public_url}/shared/folders/{invitation['folder_id']}" if call.public_url else ""
         call.post(f"{_announcement(invitation)} Its ID is {invitation['folder_id']}.{page}", to=actor)
@@ -94,7 +104,8 @@ def invite_by_mail(call: Call, invitee: str, invitation_id: str, alone: bool) ->
         if _hold(call, _BY_ID, {"id": invitation_id}):
             # Whoever came in by an earlier link stays until this one is used, but in the new role.
             call.execute(_DELETE_EARLIER_LINKS, _earlier(invitation))
-            call.execute(_UPDATE_EARLIER, _earlier(invitation) | {"role": invitation["role"]})
+            for holder in call.execute(_UPDATE_EARLIER, _earlier(invitation) | {"role": invitation["role"]}):
+                _lower_other_names(call, invitation, holder["actor"])
             _count_change(call, invitation, alone)
     return evidence.replace(secret, "…")
 
@@ -142,6 +153,12 @@ def _grant(call: Call, invitation: Row, actor: str) -> None:
     call.execute(_UPDATE, {"id": invitation["invitation_id"], "actor": actor, "link_hash": None, "expires_at": None})
     replaced = call.execute(_DELETE_EARLIER, _earlier(invitation))
     relist_members(call, invitation["folder_id"], [*replaced, {"actor": actor}])
+
+
+def _lower_other_names(call: Call, invitation: Row, actor: str) -> None:
+    """Someone has the better of their roles, so to be a viewer they must be one under every name."""
+    if invitation["role"] == "viewer":
+        call.execute(_MAKE_VIEWER, {"folder": invitation["folder_id"], "member": actor, "before": invitation["seq"]})
 
 
 def _count_change(call: Call, invitation: Row, alone: bool) -> None:
