@@ -48,6 +48,7 @@ CREATE UNIQUE INDEX documents_folders_by_name ON documents_folders (owner, name)
 CREATE INDEX calendar_events_by_owner ON calendar_events (owner, id);
 CREATE INDEX calendar_spans_by_event ON calendar_spans (event_id);
 CREATE TABLE calendar_events ( owner TEXT NOT NULL, version INTEGER NOT NULL, id TEXT NOT NULL, uid TEXT, imported TEXT, occurrence TEXT, icalendar TEXT NOT NULL, PRIMARY KEY (id) );
+CREATE TABLE calendar_revisions ( topic TEXT NOT NULL, revision BIGINT NOT NULL, PRIMARY KEY (topic) );
 CREATE TABLE calendar_spans ( viewer TEXT NOT NULL, length_class INTEGER NOT NULL, starts BIGINT NOT NULL, event_id TEXT NOT NULL, ends BIGINT NOT NULL, PRIMARY KEY (viewer, length_class, starts, event_id) ) WITHOUT ROWID;
 CREATE UNIQUE INDEX calendar_events_by_uid ON calendar_events (uid, owner);
 -- tutor, after 0 migrations

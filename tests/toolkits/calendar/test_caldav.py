@@ -220,3 +220,31 @@ def test_wrong_settings_are_named(ann_at, relay, phone, monkeypatch):
     assert "name and password" in ann.create()["error"]
     monkeypatch.delenv("ANN_PASSWORD")
     assert "ANN_PASSWORD" in ann("list_events", **WEEK)["error"]
+
+
+def test_settling_a_create_does_not_bring_back_what_was_cancelled_since(ann, relay, mail, settled):
+    relay.next_change["mood"] = "drop reply"
+    lost = ann.create(attendees=[BOB, "cal"])
+    assert ann.change("cancel_event", ann.events()[0])["outcome"] == "completed"
+    assert [effect.get("reason") for effect in settled(lost, "partial")["effects"]] == ["superseded"] * 2
+    assert ann.events() == ann.other("cal").events() == [] and len(changes(relay)) == 2
+    assert [message["Subject"] for _, message in mail.received] == ["Cancelled: Review"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "more", "starts", "outcome"),
+    [
+        ("move_event", {"new_start": "2027-03-15T15:00:00Z"}, ["2027-03-15T15:00:00Z"], "partial"),
+        ("cancel_event", {}, [], "partial"),
+        ("change_attendees", {"add": ["dee"]}, [LATER], "completed"),
+    ],
+)
+def test_settling_a_move_leaves_guests_with_the_later_change(ann, relay, mail, settled, tool, more, starts, outcome):
+    event, cal = ann.create(attendees=[BOB, "cal"]), ann.other("cal")
+    relay.next_change["mood"] = "drop reply"
+    lost = ann.change("move_event", event, new_start=LATER)
+    assert ann.change(tool, ann.events()[0], **more)["outcome"] == "completed"
+    settled(lost, outcome)
+    assert ann.starts() == cal.starts() == starts
+    assert [each["attendees"] for each in cal.events()] == [each["attendees"] for each in ann.events()]
+    assert len(mail.received) == len(cal.inbox()) == 2

@@ -148,3 +148,12 @@ def test_the_commands(onceward, ics, tmp_path):
     for text, cause in [("a,b\n1,2\n", "BEGIN:VCALENDAR"), (ics(EVENT, header="METHOD:REPLY"), "answer")]:
         file.write_bytes(text.encode())
         assert cause in onceward.run("calendar", "import", file, status=2).stderr
+
+
+def test_an_event_cancelled_here_comes_back_only_as_a_later_revision(ann_on_each_database, ics):
+    ann, event = ann_on_each_database, "UID:1 DTSTART:20270315T100000Z"
+    ann.load(ics(event))
+    ann.change("cancel_event", ann.events()[0])
+    assert ann.load(ics(event)).counts == {"kept": 1} and ann.events() == []
+    assert ann.other("bob").load(ics(event)).counts == {"added": 1}
+    assert ann.load(ics(f"{event} SEQUENCE:2")).counts == {"added": 1} and len(ann.events()) == 1

@@ -119,3 +119,46 @@ def test_too_many_notices_are_refused(ann, ics, mail):
     crowd = " ".join(f"ATTENDEE:mailto:p{number}@example.com" for number in range(201))
     ann.load(ics(f"UID:1 DTSTART:20270315T100000Z {crowd}"))
     assert verdict(ann.change("cancel_event", ann.events()[0])) == "too_large" and mail.received == []
+
+
+SERIES, SECOND, THIRD = {"scope": "series"}, *({"occurrence": f"2027-03-{day}T10:00:00Z"} for day in (22, 29))
+
+
+@pytest.mark.parametrize(
+    ("first", "tool", "later", "is_sent"),
+    [
+        (SERIES, "cancel_event", SERIES, False),
+        (SERIES, "edit_event", SERIES | {"title": "Newer"}, False),
+        (SERIES, "change_attendees", SERIES | {"remove": [BOB]}, False),
+        (SECOND, "cancel_event", SECOND, False),
+        (SECOND, "move_event", SERIES | {"new_start": "2027-03-15T12:00:00Z"}, False),
+        (SERIES, "change_attendees", SERIES | {"add": ["cal@example.com"]}, True),
+        (SERIES, "cancel_event", SECOND, True),
+        (SECOND, "cancel_event", THIRD, True),
+    ],
+)
+def test_a_retried_notice_is_sent_unless_a_later_one_covers_it(ann, mail, first, tool, later, is_sent):
+    event = ann.create(attendees=[BOB], repeat="FREQ=WEEKLY", timezone="UTC")
+    mail.moods[BOB] = "defer"
+    event = ann.change("edit_event", event, title="New", **first)
+    mail.moods.clear()
+    assert ann.change(tool, event, **later)["outcome"] == "completed"
+    mail.received.clear()
+    (effect,) = ann("retry_effect", effect_id=event["effects"][0]["id"])["effects"]
+    assert (effect.get("reason"), mail.recipients) == ((None, [BOB]) if is_sent else ("superseded", []))
+
+
+def test_a_guest_of_one_occurrence_is_not_sent_its_old_time(ann_on_each_database, mail):
+    ann = ann_on_each_database
+    event = ann.create(repeat="FREQ=WEEKLY", timezone="UTC")
+    mail.moods[BOB] = "defer"
+    event = ann.change("change_attendees", event, add=[BOB], **SECOND)
+    mail.moods.clear()
+    ann.change("move_event", event, new_start="2027-03-15T12:00:00Z", **SERIES)
+    (effect,) = ann("retry_effect", effect_id=event["effects"][0]["id"])["effects"]
+    assert "was not sent" in effect["evidence"] and mail.recipients == [BOB]
+
+
+def test_an_address_that_lost_its_at_sign_is_no_actor(ann):
+    assert verdict(ann.create(attendees=["bob.example.com"])) == "invalid_arguments" and ann.events() == []
+    assert ann.create(attendees=["bob.smith", "default/dot.com"])["attendees"] == ["bob.smith", "dot.com"]

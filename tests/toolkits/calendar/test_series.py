@@ -3,6 +3,7 @@ import pytest
 from tests.support.calling import verdict
 
 BERLIN = {"timezone": "Europe/Berlin"}
+FIRST, SECOND = "2027-03-15T09:00:00+01:00", "2027-03-22T09:00:00+01:00"
 
 
 @pytest.fixture
@@ -106,7 +107,8 @@ def test_a_guest_of_one_occurrence_sees_only_that(ann, weekly):
     second, bob = ann.events()[1], ann.other("bob")
     ann.change("change_attendees", weekly, occurrence=second["occurrence"], add=["bob"])
     assert local(bob) == ["03-22T09:00"]
-    assert bob("get_event", event_id=weekly["event_id"], occurrence="2027-03-15T08:00:00Z")["start"] == second["start"]
+    assert bob("get_event", event_id=weekly["event_id"])["start"] == second["start"]
+    assert verdict(bob("get_event", event_id=weekly["event_id"], occurrence="2027-03-15T08:00:00Z")) == "not_found"
 
 
 def test_this_and_future(ann, ics):
@@ -121,3 +123,61 @@ def test_this_and_future(ann, ics):
     event = ann.change("move_event", third, occurrence=third["occurrence"], new_start="2027-03-19T09:00:00Z")
     ann.change("cancel_event", event, occurrence=anchor["occurrence"])
     assert [event["end"][5:13] for event in ann.events()] == ["03-01T10", "03-19T11", "03-25T11"]
+
+
+@pytest.mark.parametrize("hour", ["09", "11"])
+def test_a_series_moves_as_far_as_a_moved_occurrence_does_from_where_it_is(ann, weekly, hour):
+    event = ann.change("move_event", weekly, occurrence=SECOND, new_start="2027-03-24T09:00:00+01:00")
+    start = f"2027-03-24T{hour}:00:00+01:00"
+    moved = ann.change("move_event", event, scope="series", occurrence=SECOND, new_start=start, duration_minutes=30)
+    assert moved["start"] == start
+    assert local(ann) == [f"{day}T{hour}:00" for day in ("03-15", "03-24", "03-29", "04-05")]
+    assert {each["end"][11:16] for each in ann.events(**BERLIN)} == {f"{hour}:30"}
+
+
+@pytest.mark.parametrize(
+    ("tool", "more", "kept"),
+    [("move_event", {"new_start": "2027-03-17T15:00:00+01:00"}, ["03-17T15:00"]), ("cancel_event", {}, [])],
+)
+def test_moving_a_series_whose_first_occurrence_is_not_in_its_place(ann, weekly, tool, more, kept):
+    event = ann.change(tool, weekly, occurrence=FIRST, **more)
+    unclear = ann.change("move_event", event, scope="series", new_start="2027-03-22T10:00:00+01:00")
+    assert verdict(unclear) == "invalid_arguments" and "`occurrence`" in unclear["suggestion"]
+    moved = ann.change("move_event", event, scope="series", new_start="2027-03-15T10:00:00+01:00")
+    assert (moved["previous_start"], moved["start"]) == (SECOND, "2027-03-22T10:00:00+01:00")
+    assert local(ann) == [*kept, "03-22T10:00", "03-29T10:00", "04-05T10:00"]
+
+
+def test_a_date_does_not_name_a_timed_occurrence(ann, weekly):
+    refused = ann.change("cancel_event", weekly, occurrence="2027-03-22")
+    assert verdict(refused) == "invalid_arguments" and "list_events" in refused["suggestion"] and len(local(ann)) == 4
+    assert verdict(ann("get_event", event_id=weekly["event_id"], occurrence="2027-03-22")) == "invalid_arguments"
+
+
+@pytest.mark.parametrize("occurrence", [SECOND, "2027-03-23T09:00:00+01:00"])
+def test_no_other_date_is_shown_for_an_occurrence_that_is_not_there(ann, weekly, occurrence):
+    ann.change("cancel_event", weekly, occurrence=SECOND)
+    assert verdict(ann("get_event", event_id=weekly["event_id"], occurrence=occurrence)) == "not_found"
+    stale = ann.change("edit_event", weekly, occurrence=occurrence, title="New")
+    assert stale["current"] == {"event_id": weekly["event_id"], "version": 2, "occurrence": occurrence, "exists": False}
+
+
+@pytest.mark.parametrize(
+    ("until", "count"),
+    [("2027-03-29", 3), ("2027-03-29T09:00:00+02:00", 3), ("2027-03-29T08:59:00+02:00", 2), ("20270329T070000Z", 3)],
+)
+def test_until_is_read_as_any_other_time(ann, until, count):
+    ann.create(FIRST, repeat=f"FREQ=WEEKLY;UNTIL={until}", **BERLIN)
+    assert len(local(ann)) == count
+
+
+@pytest.mark.parametrize(("until", "words"), [("20270101", "is before the start"), ("1/4/2027", "is no date")])
+def test_a_wrong_until_is_named(ann, until, words):
+    refused = ann.create(FIRST, repeat=f"FREQ=WEEKLY;UNTIL={until}", **BERLIN)
+    assert "UNTIL" in refused["error"] and words in refused["error"] and "UNTIL=20270401" in refused["suggestion"]
+
+
+def test_a_single_event_has_only_the_occurrence_at_its_start(ann):
+    event_id = ann.create(FIRST)["event_id"]
+    results = [ann("get_event", event_id=event_id, occurrence=each) for each in (FIRST, SECOND)]
+    assert list(map(verdict, results)) == ["completed", "not_found"]

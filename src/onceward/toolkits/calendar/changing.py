@@ -7,8 +7,9 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter
 
 from onceward import Call, Conflict, Rejected, Uncertain
-from onceward.toolkits.calendar import caldav, stored
+from onceward.toolkits.calendar import caldav, revisions, stored
 from onceward.toolkits.calendar.content import Broken, Component, parse
+from onceward.toolkits.calendar.event import sequence_of
 from onceward.toolkits.calendar.notices import Notice
 from onceward.toolkits.calendar.occurrences import Details
 from onceward.toolkits.calendar.people import People
@@ -47,7 +48,10 @@ def apply(call: Call, request: Request) -> Any:
     if edited.is_changed:
         row["version"] += 1
         _store(call, edited.calendar, [call.actor, *planned.guests], **row)
-        enqueue_notices(call, planned.notices, had_mail=had_mail)
+        if not edited.calendar.named("VEVENT"):
+            cancellation = revisions.cancellation(call.actor, row["uid"])
+            revisions.advance(call.execute, [cancellation], sequence_of(edited.before[0]))
+        enqueue_notices(call, planned.notices, row["id"], row["version"], had_mail=had_mail)
     return edited.fields | {"event_id": row["id"], "version": row["version"]}
 
 
@@ -61,7 +65,10 @@ def _store(call: Call, calendar: Component | None, viewers: list[str], **row: An
 
 @dataclass
 class Sent:
-    """What an effect is about to send to the server, and all that it needs to finish. A `text` of None deletes."""
+    """What an effect is about to send to the server, and all that it needs to finish.
+
+    A `text` of None deletes. Of two changes that the server has made, the later has the higher `revision`.
+    """
 
     event_id: str
     etag: str | None
@@ -69,6 +76,7 @@ class Sent:
     fields: dict[str, Any]
     notices: list[Notice]
     guests: list[str]
+    revision: int
 
 
 @kit.effect
@@ -84,7 +92,13 @@ def change_on_server(call: Call, request: Tagged, had_mail: bool) -> Any:
         fields["left_to_server"] = list(map(People(call.settings, call.actor).name_in, planned.left_to_server))
     text = calendar.written() if calendar.named("VEVENT") else None
     event_id = found.event_id if found else server.id_of(f"{planned.edited.after[0].value('UID')}.ics")
-    sent = Sent(event_id, found and found.etag, text, fields, planned.notices, planned.guests)
+    with call.transaction():
+        revision = revisions.latest(call.execute, ("begun", event_id))[0] + 1
+        revisions.advance(call.execute, [("begun", event_id)], revision)
+        if found and text is None:
+            # Deleting it takes away the marks that an unsettled change will look for.
+            revisions.advance(call.execute, [("arrived", key) for key in _marks(parse(found.text))], revision)
+    sent = Sent(event_id, found and found.etag, text, fields, planned.notices, planned.guests, revision)
     call.checkpoint(sent)
     etag = server.write(event_id, sent.etag, text)
     if etag is None:
@@ -99,6 +113,8 @@ def read_back(call: Call, request: Request, had_mail: bool) -> Any:
     server, sent = caldav.Calendar(call), TypeAdapter(Sent).validate_python(call.last_checkpoint)
     try:
         present = server.get(sent.event_id)
+        if _was_built_on(call, sent):
+            return _finish(call, sent, "", had_mail)
         if (present and present.etag) == sent.etag:
             # The first request may yet arrive. Under the same condition, only one of the two can be applied.
             if (etag := server.write(sent.event_id, sent.etag, sent.text)) is not None:
@@ -113,6 +129,12 @@ def read_back(call: Call, request: Request, had_mail: bool) -> Any:
     if sent.text is None or (marks and marks[-1] in _marks(parse(sent.text))):
         raise _refusal(call, request, sent, present)
     raise Uncertain("Another client has changed the event since, which hides whether this change was made first.")
+
+
+def _was_built_on(call: Call, sent: Sent) -> bool:
+    """Whether a later change found this one on the server. Any change to a new event shows that it was made."""
+    arrived, begun = revisions.latest(call.execute, ("arrived", call.key), ("begun", sent.event_id))
+    return bool(arrived) or (sent.etag is None and begun > sent.revision)
 
 
 def _marks(calendar: Component) -> list[str]:
@@ -131,10 +153,11 @@ def _finish(call: Call, sent: Sent, etag: str, had_mail: bool) -> dict[str, Any]
     """The server has the change, so nothing here may refuse."""
     version = caldav.version_of(etag) if etag else _version_read_back(call, sent)
     with call.transaction():
-        copy = stored.row_of(call.execute, sent.event_id)
-        row = {"id": sent.event_id, "version": copy["version"] + 1 if copy else 1, "uid": None, "imported": None}
-        _store(call, parse(sent.text) if sent.text else None, sent.guests, **row)
-    enqueue_notices(call, sent.notices, had_mail=had_mail)
+        if revisions.advance(call.execute, [("copied", sent.event_id)], sent.revision):
+            copy = stored.row_of(call.execute, sent.event_id)
+            row = {"id": sent.event_id, "version": copy["version"] + 1 if copy else 1, "uid": None, "imported": None}
+            _store(call, parse(sent.text) if sent.text else None, sent.guests, **row)
+        enqueue_notices(call, sent.notices, sent.event_id, sent.revision, had_mail=had_mail)
     return sent.fields | {"event_id": sent.event_id, "version": version}
 
 

@@ -1,5 +1,6 @@
 """The VEVENT of a new event."""
 
+import re
 import uuid
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -9,9 +10,10 @@ from onceward.toolkits.calendar.content import Broken, Component
 from onceward.toolkits.calendar.moves import length_of, set_times, until_on
 from onceward.toolkits.calendar.requests import Create
 from onceward.toolkits.calendar.rules import Rule
-from onceward.toolkits.calendar.times import ALL_DAY, UTC_CLOCK, Clock, shown
+from onceward.toolkits.calendar.times import ALL_DAY, UTC_CLOCK, Clock, parse_time, shown, zone_in
 
 _EXAMPLE = "Send a rule such as FREQ=WEEKLY;BYDAY=MO,WE;COUNT=10, with a start that is its first occurrence."
+_UNTIL_EXAMPLE = "Send the last day of the series, as in FREQ=WEEKLY;UNTIL=20270401, or end it by COUNT."
 
 
 def new_event(request: Create, own_zone: str | None) -> Component:
@@ -53,9 +55,20 @@ def _clock(request: Create, own_zone: str | None) -> Clock:
     return Clock(zone, zone.key)
 
 
-def _rule(text: str, first: datetime, clock: Clock) -> str:
+def _until_as_standard(until: re.Match[str]) -> str:
+    """A caller may write UNTIL as they write every other time."""
     try:
-        rule = Rule(text.upper().removeprefix("RRULE:"), first, clock)
+        last = parse_time(until[0])
+        clock = UTC_CLOCK if zone_in(last) else Clock(None, all_day=not isinstance(last, datetime))
+        return clock.value(clock.reading(last))
+    except (ValueError, OverflowError):
+        raise Rejected("invalid_arguments", f"UNTIL={until[0][:40]} is no date or time.", _UNTIL_EXAMPLE) from None
+
+
+def _rule(text: str, first: datetime, clock: Clock) -> str:
+    text = re.sub(r"(?<=UNTIL=)[^;]*", _until_as_standard, text.upper().removeprefix("RRULE:"))
+    try:
+        rule = Rule(text, first, clock)
     except Broken as problem:
         raise Rejected("invalid_arguments", f"'repeat': {problem}", _EXAMPLE) from None
     parts = rule.parts
@@ -64,6 +77,9 @@ def _rule(text: str, first: datetime, clock: Clock) -> str:
     is_within_days = parts["FREQ"][0] in ("HOURLY", "MINUTELY", "SECONDLY") or {"BYHOUR", "BYMINUTE"} & set(parts)
     if clock.all_day and is_within_days:
         raise Rejected("invalid_arguments", "An all-day event cannot repeat by hours or minutes.", _EXAMPLE)
+    if rule.last and rule.last < first:
+        error = f"UNTIL, {rule.last:%Y-%m-%d %H:%M}, is before the start, {first:%Y-%m-%d %H:%M}."
+        raise Rejected("invalid_arguments", error, _UNTIL_EXAMPLE)
     if not any(rule.between(first, first)):
         raise Rejected("invalid_arguments", f"The start, {first:%A %Y-%m-%d}, is no occurrence of that rule.", _EXAMPLE)
     if "UNTIL" in parts and rule.last:

@@ -1,14 +1,14 @@
 """Applies a request to an iCalendar object, wherever that is kept. Lines that it is not about stay as they are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from typing import Any
 
 from onceward import Rejected
 from onceward.toolkits.calendar.content import Broken, Component, Property, new_calendar
 from onceward.toolkits.calendar.creating import new_event
-from onceward.toolkits.calendar.event import Event, sequence_of
-from onceward.toolkits.calendar.moves import kept_length, length_of, move_series, set_times
+from onceward.toolkits.calendar.event import Event, no_occurrence, sequence_of
+from onceward.toolkits.calendar.moves import kept_length, length_of, move_series, set_times, stand_in_for_first
 from onceward.toolkits.calendar.people import People, uri_in
 from onceward.toolkits.calendar.requests import Amendment, Cancel, Create, Invite, Move, Reword
 from onceward.toolkits.calendar.times import UTC_CLOCK, shown
@@ -56,6 +56,9 @@ class Editor:
             advice = "It can only be cancelled as a whole, or mended in the program that it came from."
             raise Rejected("broken_event", f"This event cannot be read. {problem}", advice) from None
         key, is_whole = self._choose(event, request)
+        if isinstance(request, Move) and event.repeats and not key:
+            key, new_start = stand_in_for_first(event, request.new_start)
+            request = replace(request, new_start=new_start)
         previous = event.show(self.people, self.zone, key)
         if isinstance(request, Cancel):
             if key and not is_whole:
@@ -97,11 +100,7 @@ class Editor:
             )
         key = event.find(request.occurrence) if request.occurrence else None
         if request.occurrence and not key:
-            raise Rejected(
-                "not_found",
-                f"This series has no occurrence {shown(request.occurrence, self.zone)}.",
-                "Send `occurrence` as list_events gives it. For one that was moved, it is not the `start`.",
-            )
+            raise no_occurrence(request.occurrence, self.zone)
         return key, request.scope == "series"
 
     def _single_out(self, event: Event, key: datetime) -> Component:

@@ -7,11 +7,12 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
+from onceward import Rejected
 from onceward.toolkits.calendar.content import Broken, Component, parse
 from onceward.toolkits.calendar.occurrences import Details, Occurrence
 from onceward.toolkits.calendar.people import People
 from onceward.toolkits.calendar.rules import Rule
-from onceward.toolkits.calendar.times import DAY, DAY_SECONDS, Time, after, as_datetime, at, instant, zone_in
+from onceward.toolkits.calendar.times import DAY, DAY_SECONDS, Time, after, as_datetime, at, instant, shown, zone_in
 from onceward.toolkits.calendar.zones import YEARS, Zones, between, duration
 
 FOREVER = 2**40
@@ -98,6 +99,12 @@ class Event:
 
     def find(self, original: Time) -> datetime | None:
         """The key of the occurrence that a caller names. A key in the hour that the clock skips is shown later."""
+        if not (self.clock.all_day or isinstance(original, datetime)):
+            raise Rejected(
+                "invalid_arguments",
+                "A date alone does not name an occurrence of a timed series: its day depends on the time zone.",
+                "Send `occurrence` as list_events gives it, with time and offset, as in 2027-03-15T09:30:00+01:00.",
+            )
         near = self.key(original)
         keys = {*self.keys_between(near - DAY, near), *self.exceptions} - self.excluded
         skipped = (key for key in keys if zone_in(original) and instant(self.clock.time(key)) == instant(original))
@@ -160,6 +167,14 @@ class Event:
         margin = MARGIN + int((shift + self.main.length).total_seconds())
         is_endless = any(rule.last is None for rule in self.rules)
         return min(spans)[0] - margin, FOREVER if is_endless else max(end for _, end in spans) + margin
+
+
+def no_occurrence(original: Time, zone: tzinfo) -> Rejected:
+    return Rejected(
+        "not_found",
+        f"This event has no occurrence {shown(original, zone)}. It may have been cancelled.",
+        "Send `occurrence` as list_events gives it. For one that was moved, it is not the `start`.",
+    )
 
 
 def sequence_of(component: Component) -> int:

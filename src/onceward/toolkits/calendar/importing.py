@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, exists, or_, select
 
-from onceward.toolkits.calendar import stored
+from onceward.toolkits.calendar import revisions, stored
 from onceward.toolkits.calendar.content import Broken, Component, calendars_in, parse
 from onceward.toolkits.calendar.event import sequence_of
 from onceward.toolkits.calendar.stored import events, spans
@@ -28,7 +28,7 @@ _KNOWN = select(events).where(
 
 @dataclass
 class Report:
-    """`counts` has those added, updated, unchanged, and kept because the stored one is newer."""
+    """`counts` has those added, updated, unchanged, and kept because what is here, or its cancellation, is newer."""
 
     counts: Counter[str] = field(default_factory=Counter)
     problems: list[dict[str, str]] = field(default_factory=list)
@@ -49,9 +49,13 @@ def import_file(data: bytes, actor: str, transaction: Callable[[], AbstractConte
             with transaction() as open_one:
                 rows = open_one.execute(_KNOWN, {"uids": list(batch), "actor": actor})
                 known = {row["uid"]: row for row in sorted(rows, key=lambda row: row["owner"] == actor)}
-                records = [
-                    _record(open_one.execute, each, uid, known.get(uid), actor, report) for uid, each in batch.items()
-                ]
+                cancelled = revisions.latest(open_one.execute, *(revisions.cancellation(actor, uid) for uid in batch))
+                records = []
+                for (uid, each), cancelled_at in zip(batch.items(), cancelled, strict=True):
+                    if cancelled_at and uid not in known and max(map(sequence_of, _parts(each))) <= cancelled_at:
+                        report.counts["kept"] += 1
+                    else:
+                        records.append(_record(open_one.execute, each, uid, known.get(uid), actor, report))
                 stored.save(open_one.execute, list(filter(None, records)))
         if not calendar.has_end:
             report.note(calendar, "The file stops before END:VCALENDAR, so events may be missing.")

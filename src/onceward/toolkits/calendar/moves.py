@@ -5,7 +5,7 @@ from itertools import islice
 
 from onceward import Rejected
 from onceward.toolkits.calendar.content import Component
-from onceward.toolkits.calendar.event import Event
+from onceward.toolkits.calendar.event import Event, Part
 from onceward.toolkits.calendar.rules import WEEKDAYS, Rule
 from onceward.toolkits.calendar.times import ALL_DAY, DAY, UTC_CLOCK, Clock, Time, after, instant
 from onceward.toolkits.calendar.zones import between, time_line
@@ -40,33 +40,63 @@ def set_times(component: Component, clock: Clock, start: Time, length: timedelta
         component.lines[name] = [time_line(name, own, own.reading(value))]
 
 
-def move_series(event: Event, anchor: datetime, new_start: Time, length: timedelta | None) -> datetime:
-    """Move every occurrence as far on the clock as the one with the key `anchor`. Returns its new key."""
-    clock = event.clock
-    if event.master is None or clock.all_day == isinstance(new_start, datetime):
+def _master_to_move(event: Event, new_start: Time) -> Part:
+    if event.master is None or event.clock.all_day == isinstance(new_start, datetime):
         why = "Only single occurrences of this series are in the calendar."
         raise Rejected(
             "invalid_arguments",
             "A series cannot change between all-day and timed." if event.master else why,
             _START_AGAIN,
         )
-    shift = clock.reading(new_start) - anchor
-    series = event.master.component
+    return event.master
+
+
+def _is_in_place(event: Event, key: datetime) -> bool:
+    return key not in event.excluded and instant(event.occurrence(key).start) == instant(event.clock.time(key))
+
+
+def stand_in_for_first(event: Event, new_start: Time) -> tuple[datetime | None, Time]:
+    """If the first occurrence was moved or cancelled: the key of one that was not, and where the move puts it."""
+    _master_to_move(event, new_start)
+    if _is_in_place(event, event.first):
+        return None, new_start
+    enough = len(event.excluded) + len(event.exceptions) + 1
+    ruled = (key for rule in event.rules for key in islice(rule.between(event.first, datetime.max), enough))  # noqa: DTZ901
+    key = min((key for key in (*event.added, *ruled) if _is_in_place(event, key)), default=None)
+    reading = event.clock.reading(new_start)
+    # Another day could be meant for the series' own first start, or for the first meeting that is listed.
+    if key is None or reading.date() != event.first.date():
+        raise Rejected(
+            "invalid_arguments",
+            "The first occurrence was moved or cancelled, so it is unclear which start new_start replaces.",
+            'Keep scope "series", and send an `occurrence` from list_events with the new_start of that one.',
+        )
+    return key, event.clock.time(key + (reading - event.first))
+
+
+def move_series(event: Event, anchor: datetime, new_start: Time, length: timedelta | None) -> datetime:
+    """Move every occurrence as far on the clock as the one with the key `anchor` moves. Returns its new key."""
+    clock, master = event.clock, _master_to_move(event, new_start)
+    present = event.occurrence(anchor).start
+    is_measurable = not _is_in_place(event, anchor) and isinstance(present, datetime) != clock.all_day
+    shift = clock.reading(new_start) - (clock.reading(present) if is_measurable else anchor)
+    series = master.component
     if event.rules:
         series.lines["RRULE"] = [f"RRULE:{_moved_rule(event, rule, shift)}" for rule in event.rules]
-    set_times(series, clock, clock.time(event.first + shift), length or event.master.length)
+    set_times(series, clock, clock.time(event.first + shift), length or master.length)
     if shift:
         series.lines["EXDATE"] = [time_line("EXDATE", clock, key + shift) for key in sorted(event.excluded)]
         series.lines["RDATE"] = [_added(clock, key + shift, own) for key, own in sorted(event.added.items())]
     for key, part in event.exceptions.items():
         name = "RECURRENCE-ID;RANGE=THISANDFUTURE" if part.onward else "RECURRENCE-ID"
         part.component.lines["RECURRENCE-ID"] = [time_line(name, clock, key + shift)]
-        # An occurrence that was given a time of its own keeps it.
-        if key == anchor or instant(part.start) == instant(clock.time(key)):
-            has_own_length = key != anchor and part.length != event.master.length
-            set_times(
-                part.component, clock, clock.time(key + shift), part.length if has_own_length else length or part.length
-            )
+        # Any other occurrence that was given a time of its own keeps it.
+        if part is event.part_for(anchor):
+            start = new_start if key == anchor else clock.time(clock.reading(part.start) + shift)
+            set_times(part.component, clock, start, length or part.length)
+        elif instant(part.start) == instant(clock.time(key)):
+            kept = part.length if part.length != master.length else length or part.length
+            set_times(part.component, clock, clock.time(key + shift), kept)
     return anchor + shift
 
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from onceward import Rejected
@@ -10,7 +11,7 @@ from onceward.toolkits.calendar.content import Broken, Component, new_calendar, 
 from onceward.toolkits.calendar.event import Part
 from onceward.toolkits.calendar.occurrences import Details
 from onceward.toolkits.calendar.people import People, is_address, uri_in
-from onceward.toolkits.calendar.times import DAY, Time
+from onceward.toolkits.calendar.times import DAY, Time, instant
 from onceward.toolkits.calendar.zones import Line, Zones, add_missing_zones, rename_zone, time_lines
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from onceward.toolkits.calendar.edits import Edited
 
 MOST_NOTICES = 200
+WHOLE_EVENT = ""
 # Anything else, such as alarms, categories, comments and a program's own properties, is the organiser's alone.
 _SHARED = {
     *("UID", "SEQUENCE", "DTSTAMP", "RECURRENCE-ID", "DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE"),
@@ -29,12 +31,19 @@ _SHARED_PARAMETERS = ("CN", "CUTYPE", "ROLE", "PARTSTAT", "RSVP")
 
 @dataclass
 class Notice:
-    """`to` holds URIs."""
+    """
+    Attributes:
+        to: URIs.
+        about: The occurrences that it tells of, or `WHOLE_EVENT`.
+        replaces: Those, also as they were known before the change.
+    """
 
     to: list[str]
     subject: str
     text: str
     itip: str
+    about: list[str]
+    replaces: list[str]
 
 
 def attendees_of(parts: list[Component], people: People, *, server_sends: bool) -> dict[str, str]:
@@ -98,7 +107,16 @@ def _notice(edited: "Edited", people: People, kind: str, is_in: tuple[bool, ...]
     add_missing_zones(message)
     # A mail program would decode "=?...?=" in a header, and show other words than were approved.
     title = " ".join(theirs[0].text("SUMMARY").split()).replace("=?", "= ?")[:200]
-    return Notice(to, f"{kind}: {title}", _words(theirs[0], zones, people), message.written())
+    about = [WHOLE_EVENT] if is_series else [_occurrence_of(part, zones) for part in theirs]
+    earlier = [] if is_series else [_occurrence_of(part, zones) for part in compress(edited.before, is_in)]
+    return Notice(to, f"{kind}: {title}", _words(theirs[0], zones, people), message.written(), about, about + earlier)
+
+
+def _occurrence_of(part: Component, zones: Zones) -> str:
+    """The same in whatever zone its RECURRENCE-ID is written."""
+    with suppress(Broken, OverflowError):
+        return str(instant(zones.one(part, "RECURRENCE-ID")[0]))
+    return part.value("RECURRENCE-ID")
 
 
 def _shared_copy(part: Component, only_for: list[str] | None) -> Component:

@@ -10,6 +10,8 @@ from onceward.toolkits.calendar.settings import ADDRESS, CalendarSettings, tenan
 # How iCalendar text names an actor who has no address.
 _ACTOR = "urn:onceward:actor:"
 _LONGEST_ADDRESS = 254
+# A name that may be a mistyped address is an actor's only when it is written with its tenant.
+_PLAIN_USER = r"(?i)(?!.+\.(com|org|net|edu|gov)$)[\w.+-]+"
 
 
 def uri_in(person: Property) -> str:
@@ -61,7 +63,7 @@ class People:
             raise Rejected(
                 "not_authorized", f"'{bare}' is not in your tenant.", "Invite them by their mail address instead."
             )
-        if actor not in self.settings.actors and not re.fullmatch(r"[\w.+@-]+" if tenant else r"[\w.+-]+", user):
+        if actor not in self.settings.actors and not re.fullmatch(r"[\w.+@-]+" if tenant else _PLAIN_USER, user):
             raise Rejected(
                 "invalid_arguments",
                 f"'{name}' is neither a mail address nor the name of an actor.",

@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 from zoneinfo import ZoneInfo
 
 from onceward import Call, Conflict, Rejected
 from onceward.toolkits.calendar import caldav, stored
 from onceward.toolkits.calendar.content import Broken, Component, parse
 from onceward.toolkits.calendar.edits import Edited, Editor
-from onceward.toolkits.calendar.event import Event, read_event
+from onceward.toolkits.calendar.event import Event, no_occurrence, read_event
 from onceward.toolkits.calendar.listing import problem_of
 from onceward.toolkits.calendar.notices import Notice, attendees_of, notices_for
 from onceward.toolkits.calendar.people import People, uri_in
 from onceward.toolkits.calendar.requests import Amendment, Create, Invite, Move, Request
-from onceward.toolkits.calendar.times import Time, zone_in
+from onceward.toolkits.calendar.times import Time, shown, zone_in
 
 
 class Found(NamedTuple):
@@ -60,8 +60,8 @@ def find(call: Call, event_id: str) -> Found:
     raise not_found(event_id)
 
 
-def show(call: Call, found: Found, zone: tzinfo, occurrence: Time | None) -> dict[str, Any]:
-    """The occurrence if the event has it, and otherwise the event. A guest sees only what they are invited to."""
+def show(call: Call, found: Found, zone: tzinfo, occurrence: Time | None) -> dict[str, Any] | None:
+    """The event, or one occurrence; None if it has no such one. A guest sees only what they are invited to."""
     people = People(call.settings, call.actor)
     try:
         event = read_event(found.text)
@@ -70,8 +70,22 @@ def show(call: Call, found: Found, zone: tzinfo, occurrence: Time | None) -> dic
         return dict(problem_of(found.event_id, found.version, found.text, problem))
     is_guest = found.row and found.row["owner"] != call.actor
     if is_guest and not (event.part_for(key) if key else event.main).details.invites(people):
-        key = _first_invitation(event, people, found.event_id)
+        first = _first_invitation(event, people, found.event_id)
+        key = None if occurrence else first
+    if occurrence and event.repeats and not key:
+        return None
     return {"event_id": found.event_id, "version": found.version} | event.show(people, zone, key)
+
+
+def read(call: Call, event_id: str, occurrence: Time | None) -> dict[str, Any]:
+    zone = zone_for(call, occurrence)
+    event = show(call, find(call, event_id), zone, occurrence)
+    if event and "problem" in event:
+        raise Rejected("broken_event", f"This event cannot be read. {event['problem']}", "Tell the user.")
+    # An event that does not repeat has only the occurrence at its start.
+    if event is None or (occurrence and "occurrence" not in event and event["start"] != shown(occurrence, zone)):
+        raise no_occurrence(cast(Time, occurrence), zone)
+    return event
 
 
 def _first_invitation(event: Event, people: People, event_id: str) -> Any:
@@ -140,13 +154,20 @@ def _check_organiser(found: Found, calendar: Component, people: People) -> None:
 
 
 def stale(call: Call, found: Found, request: Amendment) -> Conflict:
+    zone = _zone_of(call, request)
+    current = show(call, found, zone, request.occurrence)
+    advice = f"Look at `current`. If the change is still wanted, send it with expected_version {found.version}."
+    if current is None:
+        occurrence = shown(cast(Time, request.occurrence), zone)
+        current = {"event_id": found.event_id, "version": found.version, "occurrence": occurrence, "exists": False}
+        advice = "The series has no such occurrence now: it may have been cancelled. Call list_events."
     return Conflict(
         "stale_version",
         f"The event is at version {found.version}, not {request.expected_version}. Nothing was changed.",
-        f"Look at `current`. If the change is still wanted, send it with expected_version {found.version}.",
+        advice,
         event_id=found.event_id,
         current_version=found.version,
-        current=show(call, found, _zone_of(call, request), request.occurrence),
+        current=current,
     )
 
 

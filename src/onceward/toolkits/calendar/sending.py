@@ -1,12 +1,23 @@
 """The effects that tell attendees, and when a person must approve that."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from onceward import Call, Preview, Rejected
-from onceward.toolkits.calendar.notices import Notice, as_mail, attendees_of, notices_for
+from onceward.toolkits.calendar import revisions
+from onceward.toolkits.calendar.notices import WHOLE_EVENT, Notice, as_mail, attendees_of, notices_for
 from onceward.toolkits.calendar.people import People, is_address
 from onceward.toolkits.calendar.planning import Plan
 from onceward.toolkits.calendar.toolkit import kit
+
+
+@dataclass
+class News:
+    """Which change a notice tells of. `about` is as in `Notice`."""
+
+    event_id: str
+    revision: int
+    about: list[str]
 
 
 def outsiders(call: Call, plan: Plan) -> list[str]:
@@ -37,29 +48,49 @@ def preview(call: Call, plan: Plan) -> Preview:
     return Preview("\n\n".join(sections), version=outside)
 
 
-def enqueue_notices(call: Call, notices: list[Notice], *, had_mail: bool) -> None:
+def enqueue_notices(call: Call, notices: list[Notice], event_id: str, revision: int, *, had_mail: bool) -> None:
     """`had_mail` says whether there was a mail server when the call came, without which nobody was asked."""
     people = People(call.settings, call.actor)
     for notice in notices:
-        words: dict[str, Any] = {"subject": notice.subject, "text": notice.text}
+        news = News(event_id, revision, notice.about)
+        words: dict[str, Any] = {"subject": notice.subject, "text": notice.text, "news": news}
         for uri in notice.to:
-            if actor := people.actor_in(uri):
+            actor = people.actor_in(uri)
+            revisions.advance(call.execute, _topics(event_id, actor or people.name_in(uri), notice.replaces), revision)
+            if actor:
                 call.enqueue(post_notice, to=actor, **words)
             else:
                 is_cleared = had_mail or not people.is_outside(uri)
                 call.enqueue(mail_notice, to=people.name_in(uri), **words, itip=notice.itip, is_cleared=is_cleared)
 
 
+def _topics(event_id: str, to: str, about: list[str]) -> list[revisions.Topic]:
+    return [("told", event_id, to, each) for each in about]
+
+
+def _refuse_superseded(call: Call, to: str, news: News) -> None:
+    """Only a later notice to the same person counts, and only if it leaves nothing of this one to tell."""
+    whole, *parts = revisions.latest(call.execute, *_topics(news.event_id, to, [WHOLE_EVENT, *news.about]))
+    if max(whole, min(parts)) > news.revision:
+        raise Rejected(
+            "superseded",
+            f"This notice was not sent: the event has since been changed or cancelled, with a newer one for {to}.",
+            "Another try cannot send it. The later change's result says whether they were told.",
+        )
+
+
 @kit.effect(deduplicated=True)
-def post_notice(call: Call, to: str, subject: str, text: str) -> str:
+def post_notice(call: Call, to: str, subject: str, text: str, news: News) -> str:
+    _refuse_superseded(call, to, news)
     call.post(f"{subject}\n\n{text}", to=to)
     return f"It is in the inbox of the actor {to}. No mail was sent."
 
 
 @kit.effect
-def mail_notice(call: Call, to: str, subject: str, text: str, itip: str, is_cleared: bool) -> str:
+def mail_notice(call: Call, to: str, subject: str, text: str, news: News, itip: str, is_cleared: bool) -> str:
     from email.utils import parseaddr
 
+    _refuse_superseded(call, to, news)
     if not is_address(to):
         raise Rejected("effect_failed", f"'{to[:100]}' is not a mail address.", "The user must tell them another way.")
     sender = parseaddr(call.mail.settings.sender)[1]

@@ -127,11 +127,7 @@ def list_events(
 @kit.read(reads=[events, "caldav"])
 def get_event(call: Call, event_id: EventId, occurrence: Original = None) -> Shown:
     """Read one event. Call this for its whole description, or the rule by which it repeats."""
-    found = planning.find(call, event_id)
-    event = planning.show(call, found, planning.zone_for(call, occurrence), occurrence)
-    if "problem" in event:
-        raise Rejected("broken_event", f"This event cannot be read. {event['problem']}", "Tell the user.")
-    return cast(Shown, event)
+    return cast(Shown, planning.read(call, event_id, occurrence))
 
 
 @kit.read(reads=[events, "caldav"])
