@@ -151,59 +151,83 @@
       then: count_birds([])
       returns: "{}"
 
-- id: game-settings-spoil-defaults
+- id: gym-locker-move
   kind: fix
   concept: dict-lookup
   difficulty: 3
   prompt: |
-    `settings(defaults, chosen)` should return a new dictionary with every key from both dictionaries. Where a key is in both, the value in `chosen` wins.
+    A gym keeps a dictionary from locker numbers to their contents. `move(lockers, old, new)` should move the contents of locker `old` to locker `new`, by changing that dictionary. Afterwards `old` is no longer a key, and the function returns `True`.
 
-    It gives the right answer, but one player's choices end up in the defaults for everybody. Fix it, so that neither dictionary that is passed in gets changed.
+    If `old` is not a key, or `new` is a key already, it should change nothing and return `False`.
+
+    It has two bugs: it can throw away someone else's things, and it leaves the old locker in use. Fix both.
   starter: |
-    def settings(defaults, chosen):
-        result = defaults
-        result.update(chosen)
-        return result
+    def move(lockers, old, new):
+        if old not in lockers:
+            return False
+        if new in lockers.values():
+            return False
+        lockers[new] = lockers[old]
+        return True
   solution: |
-    def settings(defaults, chosen):
-        result = defaults.copy()
-        result.update(chosen)
-        return result
+    def move(lockers, old, new):
+        if old not in lockers:
+            return False
+        if new in lockers:
+            return False
+        lockers[new] = lockers[old]
+        del lockers[old]
+        return True
   hints:
-    - How many dictionaries does line 2 make?
-    - result and defaults are two names for one dictionary, so update changes both.
-    - Start result as a copy of defaults, with the copy method.
+    - Is a locker number a key or a value? And does copying a value remove its old pair?
+    - Line 4 looks for the number among the contents. Nothing at all takes the old key out.
+    - Test new against the dictionary itself, and use del on the old key once its value is copied.
   wrong_solutions:
     - |
-      def settings(defaults, chosen):
-          result = chosen.copy()
-          result.update(defaults)
-          return result
+      def move(lockers, old, new):
+          if old not in lockers:
+              return False
+          if new in lockers.values():
+              return False
+          lockers[new] = lockers[old]
+          del lockers[old]
+          return True
     - |
-      def settings(defaults, chosen):
-          result = defaults.copy()
-          return result.update(chosen)
+      def move(lockers, old, new):
+          if old not in lockers:
+              return False
+          if new in lockers:
+              return False
+          lockers[new] = lockers[old]
+          lockers[old] = None
+          return True
   tests:
-    - name: the defaults are left alone
+    - name: a move to a free locker
       shown: true
       then: |
-        base = {"sound": 5, "lives": 3}
-        (settings(base, {"sound": 9}), base)
-      returns: "({'sound': 9, 'lives': 3}, {'sound': 5, 'lives': 3})"
-    - name: a choice with no default
-      then: "settings({\"sound\": 5}, {\"map\": 2})"
-      returns: "{'sound': 5, 'map': 2}"
-    - name: the choices are left alone
+        gym = {4: "towel"}
+        (move(gym, 4, 9), gym)
+      returns: "(True, {9: 'towel'})"
+    - name: the new locker is taken
       then: |
-        mine = {"sound": 0}
-        (settings({"sound": 5, "lives": 3}, mine), mine)
-      returns: "({'sound': 0, 'lives': 3}, {'sound': 0})"
-    - name: the result is always a new dictionary
+        gym = {4: "towel", 9: "shoes"}
+        (move(gym, 4, 9), gym)
+      returns: "(False, {4: 'towel', 9: 'shoes'})"
+    - name: the old locker is not in use
       then: |
-        base = {"sound": 5}
-        settings(base, {})["sound"] = 1
-        base
-      returns: "{'sound': 5}"
+        gym = {1: "hat"}
+        (move(gym, 4, 9), gym)
+      returns: "(False, {1: 'hat'})"
+    - name: a move to the same locker
+      then: |
+        gym = {4: "towel"}
+        (move(gym, 4, 4), gym)
+      returns: "(False, {4: 'towel'})"
+    - name: other lockers are left alone
+      then: |
+        gym = {1: "hat", 2: "hat"}
+        (move(gym, 2, 0), gym)
+      returns: "(True, {1: 'hat', 0: 'hat'})"
 
 - id: pantry-what-to-buy
   kind: modify

@@ -258,57 +258,62 @@
         - answer: "9"
           feedback: You picked the first pair. min compares the keys by the alphabet, not by their places.
 
-- id: dict-items-value-is-a-variable
+- id: dict-loop-keeps-added-order
   concept: dict-loops
   difficulty: 4
-  misconception: Assigning to the value variable of an items loop changes the dictionary.
+  misconception: Storing a new value under a key moves that key to the end of the dictionary.
   code: |
-    fares = {"bus": 2, "tram": 3}
-    for ride, cost in fares.items():
-        cost = cost * 10
-    print(sum(fares.values()), cost)
-  output: 5 30
-  hint: Does line 3 change a dictionary, or move a name?
+    tally = {}
+    for letter in "toast":
+        tally[letter] = tally.get(letter, 0) + 1
+    order = ""
+    for letter in tally:
+        order += letter
+    print(order)
+  output: toas
+  hint: Write the pairs down as they are made. What happens to the list of keys on the last letter?
   wrong:
-    - answer: 50 30
-      feedback: You stored the new costs in the dictionary. Line 3 assigns only to a plain name.
-    - answer: 5 3
-      misconception: Changes to a loop variable are undone when the loop ends.
-      feedback: You undid line 3 when the loop ended. A loop variable keeps the last value that it was given.
-    - answer: error
-      misconception: A loop variable disappears when its loop ends.
-      feedback: A loop variable is an ordinary variable, and is still there after the loop.
+    - answer: oast
+      feedback: You moved t to the end when its count went up. A key keeps the place where it was first added.
+    - answer: aost
+      misconception: A dictionary keeps its keys sorted.
+      feedback: You put the keys in alphabetical order. A loop gives them in the order that they were added.
+    - answer: toast
+      misconception: Storing under a key that is already there adds a second pair.
+      feedback: The second t changed a count. It did not make another key.
   observe:
-    question: What is `cost` just after line 3 has run for the first time?
-    variable: cost
-    line: 3
-    answer: "20"
+    question: What is `tally` just after line 4 has run?
+    variable: tally
+    line: 4
+    answer: "{'t': 2, 'o': 1, 'a': 1, 's': 1}"
   investigate:
-    question: Why did the fares stay as they were?
-    right: Line 3 moved the name cost, and stored nothing under a key.
+    question: Why does t come first?
+    right: It was added first, and a new value does not move it.
     wrong:
-      - reason: A dictionary's values are locked while a loop is going over it.
-        feedback: Values can be changed during a loop. It is only the keys that must stay put.
-      - reason: The fares did change, but went back once the loop was over.
-        feedback: fares held the same values at every step.
-      - reason: .values() gives the values that the dictionary first had.
-        feedback: .values() always shows what the dictionary holds now.
+      - reason: It has the highest count, and those always go in front.
+        feedback: Values have no say in the order. Counting "stoat" would put s first.
+      - reason: The key that was changed most recently goes to the front.
+        feedback: Changing a value moves nothing, to the front or to the back.
     rubric:
-      - cost is an ordinary variable.
-      - To change the dictionary, assign to fares[ride].
+      - Keys stay in the order in which they were first added.
+      - Replacing a value leaves its key in the same place.
     changed:
       code: |
-        fares = {"bus": 2, "tram": 3}
-        for ride, cost in fares.items():
-            fares[ride] = cost * 10
-        print(sum(fares.values()), cost)
-      output: 50 3
-      hint: What is on the left of the = now? Does anything assign to cost, apart from the loop itself?
+        tally = {"t": 2, "o": 1, "a": 1}
+        del tally["t"]
+        tally["t"] = 2
+        tally["o"] = 5
+        order = ""
+        for letter in tally:
+            order += letter
+        print(order)
+      output: oat
+      hint: Which of lines 3 and 4 stores under a key that is not there at that moment?
       wrong:
-        - answer: 50 30
-          feedback: Storing a new value under the key does not move the name cost. They are not linked.
-        - answer: 5 3
-          feedback: Assigning to a key does change the dictionary, even in a loop.
+        - answer: toa
+          feedback: Once t was deleted, its place was forgotten. Line 3 added it as a new key, at the end.
+        - answer: ato
+          feedback: The key o was still there, so line 4 changed only its value.
 
 - id: set-add-ignores-repeats
   concept: sets

@@ -698,8 +698,13 @@
       returns: "{'red': 7, 'blue': 5}"
     - name: too generous
       shown: true
-      then: "transfer({\"red\": 1, \"blue\": 2}, \"red\", \"blue\", 5)"
-      raises: ValueError
+      then: |
+        bank = {"red": 1, "blue": 2}
+        try:
+            transfer(bank, "red", "blue", 5)
+        except ValueError as error:
+            print(error)
+      prints: not enough
     - name: giving everything
       then: |
         bank = {"a": 4, "b": 0}

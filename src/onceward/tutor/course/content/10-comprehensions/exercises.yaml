@@ -253,60 +253,68 @@
       then: sale({})
       returns: "{}"
 
-- id: league-table-by-points
+- id: app-versions-in-order
   kind: modify
   concept: other-comprehensions
   difficulty: 4
   prompt: |
-    `table(points)` takes a dictionary from each team's name, in lower case, to its points. It returns a list of the names in alphabetical order.
+    An app's version is two whole numbers with a dot between them, such as `"2.10"`. `in_order(versions)` sorts a list of them as text, which puts `"2.10"` before `"2.9"`, though it is the later one.
 
-    Change it so that the team with the most points comes first, and so on downwards. Teams with equal points stay in alphabetical order. With no teams, return `[]`.
+    Change it to return a new list of the same strings, oldest first. Compare the first numbers, and if those are equal, the second. An empty list gives `[]`.
   starter: |
-    def table(points):
-        return sorted(points)
+    def in_order(versions):
+        return sorted(versions)
   solution: |
-    def table(points):
+    def numbers(version):
+        big, small = version.split(".")
+        return (int(big), int(small))
+
+    def in_order(versions):
         return sorted(
-            points,
-            key=lambda t: (-points[t], t),
+            versions,
+            key=lambda v: numbers(v),
         )
   hints:
-    - Give sorted a key that looks up each team's points.
-    - A minus sign puts big numbers first. A key that is a tuple settles ties with its second item.
-    - For a team `t`, make the lambda give a tuple of `-points[t]` and then the name.
+    - What could you turn each version into, just for comparing?
+    - A float will not do, since 2.10 is less than 2.9. A tuple of two ints will.
+    - Write a function that splits a version at the dot and returns both parts as ints. Call it in the key of sorted.
   wrong_solutions:
     - |
-      def table(points):
+      def in_order(versions):
           return sorted(
-              points,
-              key=lambda t: -points[t],
+              versions,
+              key=lambda v: float(v),
           )
     - |
-      def table(points):
+      def in_order(versions):
           return sorted(
-              points,
-              key=lambda t: (points[t], t),
+              versions,
+              key=lambda v: v.split("."),
           )
     - |
-      def table(points):
+      def in_order(versions):
           return sorted(
-              points,
-              key=lambda t: (points[t], t),
-              reverse=True,
+              versions,
+              key=lambda v: (len(v), v),
           )
   tests:
-    - name: three teams
+    - name: ten comes after nine
       shown: true
-      then: "table({\"ants\": 3, \"owls\": 9, \"bees\": 6})"
-      returns: "['owls', 'bees', 'ants']"
-    - name: a tie
-      then: "table({\"rams\": 4, \"elks\": 4, \"yaks\": 7, \"foxes\": 4})"
-      returns: "['yaks', 'elks', 'foxes', 'rams']"
-    - name: a team with no points
-      then: "table({\"ants\": 0, \"bees\": 12})"
-      returns: "['bees', 'ants']"
-    - name: no teams
-      then: table({})
+      then: in_order(["2.10", "2.9", "1.4"])
+      returns: "['1.4', '2.9', '2.10']"
+    - name: the first number matters most
+      then: in_order(["10.0", "9.1", "3.250"])
+      returns: "['3.250', '9.1', '10.0']"
+    - name: zeros at the end count
+      then: in_order(["1.100", "1.10", "1.1"])
+      returns: "['1.1', '1.10', '1.100']"
+    - name: the given list is left alone
+      then: |
+        mine = ["2.0", "1.0", "2.0"]
+        (in_order(mine), mine)
+      returns: "(['1.0', '2.0', '2.0'], ['2.0', '1.0', '2.0'])"
+    - name: no versions
+      then: in_order([])
       returns: "[]"
 
 - id: text-bar-chart-rows
@@ -434,68 +442,61 @@
       then: good_code("")
       returns: False
 
-- id: pantry-missing-ingredients
+- id: gift-card-exact-pairs
   kind: write
   concept: other-comprehensions
   difficulty: 4
   prompt: |
-    Write `to_buy(recipes, pantry)`. `recipes` is a list of recipes, and each recipe is a list of ingredients. `pantry` is a list of the ingredients that you already have. All are strings in lower case.
+    You want to spend a gift card exactly, on two different things.
 
-    Return a list of the ingredients that some recipe needs and the pantry lacks. Name each only once, in alphabetical order. If nothing is missing, return `[]`.
+    Write `pairs(prices, card)`. `prices` is a dictionary from names in lower case to whole numbers. Return a list of every pair of different names whose prices add up to `card`.
+
+    Each pair is a tuple with its names in alphabetical order, and appears once. The list is in the order that `sorted` gives. If there is no such pair, return `[]`.
   solution: |
-    def to_buy(recipes, pantry):
-        missing = {
-            food
-            for recipe in recipes
-            for food in recipe
-            if food not in pantry
-        }
-        return sorted(missing)
+    def pairs(prices, card):
+        return sorted([
+            (a, b)
+            for a in prices
+            for b in prices
+            if a < b
+            and prices[a] + prices[b] == card
+        ])
   hints:
-    - You need to visit each ingredient of each recipe. Which kind of collection drops repeats?
-    - Use a set comprehension with two fors, the one over recipes first.
-    - Add the filter `if food not in pantry`, and give the set to sorted.
+    - How can you try every name with every name?
+    - Use two for parts over the same dictionary, and filter on the total.
+    - Also ask that the first name is less than the second. That drops both mirror images and a thing paired with itself. Then sort the list.
   wrong_solutions:
     - |
-      def to_buy(recipes, pantry):
-          missing = [
-              food
-              for recipe in recipes
-              for food in recipe
-              if food not in pantry
-          ]
-          return sorted(missing)
+      def pairs(prices, card):
+          return sorted([
+              (a, b)
+              for a in prices
+              for b in prices
+              if a != b
+              and prices[a] + prices[b] == card
+          ])
     - |
-      def to_buy(recipes, pantry):
-          missing = {
-              food
-              for recipe in recipes
-              for food in recipe
-              if food in pantry
-          }
-          return sorted(missing)
-    - |
-      def to_buy(recipes, pantry):
-          missing = {
-              food
-              for recipe in recipes
-              for food in recipe
-              if food not in pantry
-          }
-          return missing
+      def pairs(prices, card):
+          return sorted([
+              (a, b)
+              for a in prices
+              for b in prices
+              if a <= b
+              and prices[a] + prices[b] == card
+          ])
   tests:
-    - name: two recipes
+    - name: one way to spend it
       shown: true
-      then: to_buy([["rice", "egg"], ["egg", "milk"]], ["milk"])
-      returns: "['egg', 'rice']"
-    - name: a bare pantry
-      then: to_buy([["oil", "corn", "oil"], [], ["bean"]], [])
-      returns: "['bean', 'corn', 'oil']"
-    - name: everything in stock
-      then: to_buy([["tea"]], ["jam", "tea"])
+      then: 'pairs({"pen": 3, "mug": 7, "hat": 9}, 10)'
+      returns: "[('mug', 'pen')]"
+    - name: not the same thing twice
+      then: 'pairs({"cap": 5, "mug": 7}, 10)'
       returns: "[]"
-    - name: no recipes
-      then: to_buy([], ["salt"])
+    - name: several things at one price
+      then: 'pairs({"tie": 5, "map": 5, "cap": 5}, 10)'
+      returns: "[('cap', 'map'), ('cap', 'tie'), ('map', 'tie')]"
+    - name: an empty shop
+      then: pairs({}, 10)
       returns: "[]"
 
 - id: pixel-picture-quarter-turn

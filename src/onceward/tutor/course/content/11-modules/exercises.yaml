@@ -44,54 +44,54 @@
       then: tins(0, 3)
       returns: "0"
 
-- id: library-book-due-date
+- id: best-sellers-with-counter
   kind: parsons
   concept: standard-library
   difficulty: 2
   prompt: |
-    A library lends books for 14 days.
+    A bakery lists every cake that it sells.
 
-    Put the lines in order and indent them, so that `due(year, month, day)` takes the date of borrowing, and returns the date that the book is due back, as text such as `"2025-03-15"`.
+    Put the lines in order and indent them, so that `best(sold, n)` returns a list of the names of the `n` best sellers, with the very best first. If there are fewer kinds than that, it returns them all. No sales give `[]`.
   solution: |
-    from datetime import date, timedelta
-    def due(year, month, day):
-        when = date(year, month, day)
-        when = when + timedelta(days=14)
-        when = str(when)
-        return when
+    from collections import Counter
+    def best(sold, n):
+        top = Counter(sold)
+        top = top.most_common(n)
+        top = [name for name, count in top]
+        return top
   hints:
-    - Start with the import. Then follow what `when` holds after each line.
-    - You can add days to a date, but not to a string.
-    - Make the date, add the days, turn it into text, and return it.
+    - Start with the import. Then follow what `top` holds after each line.
+    - Only a Counter has most_common, and what that gives is a list of pairs.
+    - Count the cakes, take the most common, keep just the names, and return them.
   wrong_solutions:
     - |
-      from datetime import date, timedelta
-      def due(year, month, day):
-          when = date(year, month, day)
-          when = str(when)
-          when = when + timedelta(days=14)
-          return when
+      from collections import Counter
+      def best(sold, n):
+          top = Counter(sold)
+          top = [name for name, count in top]
+          top = top.most_common(n)
+          return top
     - |
-      from datetime import date, timedelta
-      def due(year, month, day):
-          when = date(year, month, day)
-          when = when + timedelta(days=14)
-          return when
-          when = str(when)
+      from collections import Counter
+      def best(sold, n):
+          top = Counter(sold)
+          top = top.most_common(n)
+          return top
+          top = [name for name, count in top]
   tests:
-    - name: early in the month
+    - name: the one best seller
       shown: true
-      then: due(2025, 3, 1)
-      returns: "'2025-03-15'"
-    - name: into the next month
-      then: due(2025, 6, 20)
-      returns: "'2025-07-04'"
-    - name: into the next year
-      then: due(2025, 12, 25)
-      returns: "'2026-01-08'"
-    - name: a leap year
-      then: due(2024, 2, 20)
-      returns: "'2024-03-05'"
+      then: best(["pie", "bun", "bun"], 1)
+      returns: "['bun']"
+    - name: the best two of three
+      then: best(list("abbbcc"), 2)
+      returns: "['b', 'c']"
+    - name: fewer kinds than asked for
+      then: best(["tart", "tart"], 3)
+      returns: "['tart']"
+    - name: no sales
+      then: best([], 2)
+      returns: "[]"
 
 - id: ladder-length-name-error
   kind: fix

@@ -55,66 +55,60 @@
         - answer: "400"
           feedback: An attribute can be given a new value after the object is made.
 
-- id: object-assignment-is-alias
+- id: object-assignment-hides-class-value
   concept: objects
   difficulty: 2
-  misconception: Assigning an object to another name makes a copy of it.
+  misconception: Assigning to a class attribute through one object changes it for all of them.
   code: |
     class Boat:
-        def __init__(self, crew):
-            self.crew = crew
+        oars = 2
 
-    mine = Boat(2)
-    before = mine.crew
-    yours = mine
-    yours.crew = 5
-    after = mine.crew
-    print(after - before)
-  output: "3"
-  hint: Count the calls of Boat. That is how many boats there are.
+    mine = Boat()
+    yours = Boat()
+    mine.oars = 6
+    own = mine.oars
+    print(own + yours.oars)
+  output: "8"
+  hint: Where does line 6 store its value, on one boat or in the class?
   wrong:
-    - answer: "0"
-      feedback: Line 7 makes no new boat. It puts a second name on the one that is there.
-    - answer: error
-      misconception: Attributes can be set only inside the class.
-      feedback: An attribute can be changed from outside the class, through any name for the object.
+    - answer: "12"
+      feedback: You gave both boats 6 oars. Line 6 made an attribute on mine alone, and the class still says 2.
+    - answer: "4"
+      misconception: A class attribute wins over an object's own.
+      feedback: Python looks on the object first, so mine.oars finds the 6.
   observe:
-    question: What is `after` just after line 9 has run?
-    variable: after
-    line: 9
-    answer: "5"
+    question: What is `own` just after line 7 has run?
+    variable: own
+    line: 7
+    answer: "6"
   investigate:
-    question: Why did `mine.crew` change?
-    right: mine and yours are two names for the one boat that line 5 made.
+    question: Why does yours still have 2 oars?
+    right: It has no oars of its own, so it uses the class's.
     wrong:
-      - reason: There are two boats, but all boats of a class share one crew.
-        feedback: Boats made by separate calls have separate attributes. Here there is only one.
-      - reason: Line 7 made a copy, which sends each change back to mine.
-        feedback: No copy was made, so there is nothing to keep in step.
-      - reason: Line 8 ran `__init__` again, which rebuilt every boat with 5.
-        feedback: "`__init__` runs only when the class is called. Line 3 ran once."
+      - reason: It was given a copy of the class's value when it was made.
+        feedback: Nothing is copied. Python looks in the class each time that you ask.
+      - reason: A value in the body of a class can never be changed.
+        feedback: It can, by assigning to Boat.oars. Line 6 assigned to one boat instead.
     rubric:
-      - Assignment does not copy an object.
-      - A change made through one name shows through the other.
+      - Assigning through an object stores the value on that object only.
+      - An object without the attribute finds it in the class.
     changed:
       code: |
         class Boat:
-            def __init__(self, crew):
-                self.crew = crew
+            oars = 2
 
-        mine = Boat(2)
-        before = mine.crew
-        yours = Boat(mine.crew)
-        yours.crew = 5
-        after = mine.crew
-        print(after - before)
-      output: "0"
-      hint: How many boats are there now?
+        mine = Boat()
+        yours = Boat()
+        mine.oars = 6
+        Boat.oars = 3
+        print(mine.oars + yours.oars)
+      output: "9"
+      hint: Line 7 changes the class. Which boat has to look there?
       wrong:
-        - answer: "3"
-          feedback: Calling the class makes a separate boat. It was handed only a number from the first.
-        - answer: error
-          feedback: mine.crew is an ordinary number, so it can be passed to Boat.
+        - answer: "8"
+          feedback: yours holds no copy. It looks in the class, which now says 3.
+        - answer: "6"
+          feedback: mine has its own attribute, and Python finds that before the class's.
 
 - id: class-level-list-is-shared
   concept: objects

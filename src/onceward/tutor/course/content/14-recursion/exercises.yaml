@@ -1,48 +1,48 @@
-- id: can-pyramid-recursive
+- id: parcel-wrapped-in-layers
   kind: parsons
   concept: base-cases
   difficulty: 1
   prompt: |
-    A shop stacks cans in a triangle: 1 in the top row, 2 in the next, and so on.
+    A party parcel is a gift inside layers of paper. Each layer is a pair of round brackets.
 
-    Put the lines in order and indent them, so that `cans(rows)` returns how many cans a stack with that many rows needs. `rows` is 0 or more, and 0 rows need 0 cans.
+    Put the lines in order and indent them, so that `wrap(gift, layers)` returns the string `gift` inside that many layers. `layers` is 0 or more, and with 0 the gift comes back as it is.
   solution: |
-    def cans(rows):
-        if rows == 0:
-            return 0
-        above = cans(rows - 1)
-        return above + rows
+    def wrap(gift, layers):
+        if layers == 0:
+            return gift
+        inside = wrap(gift, layers - 1)
+        return "(" + inside + ")"
   hints:
     - The function must get a chance to stop before it calls itself.
     - The base case comes straight after the def, with its return under the if.
-    - After the base case, find the cans above the bottom row, and then return the total.
+    - After the base case, get the parcel with one layer fewer, and then add the outer layer.
   wrong_solutions:
     - |
-      def cans(rows):
-          above = cans(rows - 1)
-          if rows == 0:
-              return 0
-          return above + rows
+      def wrap(gift, layers):
+          inside = wrap(gift, layers - 1)
+          if layers == 0:
+              return gift
+          return "(" + inside + ")"
     - |
-      def cans(rows):
-          if rows == 0:
-              return 0
-              above = cans(rows - 1)
-          return above + rows
+      def wrap(gift, layers):
+          if layers == 0:
+              return gift
+              inside = wrap(gift, layers - 1)
+          return "(" + inside + ")"
   tests:
-    - name: three rows
+    - name: three layers
       shown: true
-      then: cans(3)
-      returns: "6"
-    - name: no stack
-      then: cans(0)
-      returns: "0"
-    - name: the smallest stack
-      then: cans(1)
-      returns: "1"
-    - name: a tall stack
-      then: cans(40)
-      returns: "820"
+      then: wrap("toy", 3)
+      returns: "'(((toy)))'"
+    - name: no paper
+      then: wrap("toy", 0)
+      returns: "'toy'"
+    - name: an empty parcel
+      then: wrap("", 1)
+      returns: "'()'"
+    - name: many layers
+      then: len(wrap("pen", 40))
+      returns: "83"
 
 - id: hourglass-down-and-back
   kind: parsons
@@ -109,64 +109,57 @@
         print("end")
       prints: end
 
-- id: palindrome-missed-base-case
+- id: dancers-odd-one-out
   kind: fix
   concept: base-cases
   difficulty: 2
   prompt: |
-    A palindrome reads the same in both directions. `is_palindrome(word)` should return `True` or `False` for a word in small letters. A single letter is a palindrome, and so is the empty string.
+    Dancers leave a queue two at a time. `pair_up(queue)` takes a list, and should return a list of tuples: the first dancer with the second, the third with the fourth, and so on. An odd dancer at the end is left out. No dancers give `[]`.
 
-    It works for `"level"`, but `"noon"` makes it stop with an error. Fix it.
+    It works for four dancers, but three make it stop with an error. Fix it.
   starter: |
-    def is_palindrome(word):
-        if len(word) == 1:
-            return True
-        if word[0] != word[-1]:
-            return False
-        return is_palindrome(word[1:-1])
+    def pair_up(queue):
+        if len(queue) == 0:
+            return []
+        pair = (queue[0], queue[1])
+        return [pair] + pair_up(queue[2:])
   solution: |
-    def is_palindrome(word):
-        if len(word) <= 1:
-            return True
-        if word[0] != word[-1]:
-            return False
-        return is_palindrome(word[1:-1])
+    def pair_up(queue):
+        if len(queue) < 2:
+            return []
+        pair = (queue[0], queue[1])
+        return [pair] + pair_up(queue[2:])
   hints:
-    - Write down the word that each call gets, starting from "noon".
-    - Each call removes two letters, so an even length jumps over 1.
-    - Make the base case cover a length of 0 as well as 1.
+    - Follow three dancers by hand. How long is the list in each call?
+    - The list shrinks by two, so it can end up with one dancer as well as with none.
+    - Make the base case cover every list that is too short for a pair.
   wrong_solutions:
     - |
-      def is_palindrome(word):
-          if len(word) <= 2:
-              return True
-          if word[0] != word[-1]:
-              return False
-          return is_palindrome(word[1:-1])
+      def pair_up(queue):
+          if len(queue) == 1:
+              return []
+          pair = (queue[0], queue[1])
+          return [pair] + pair_up(queue[2:])
     - |
-      def is_palindrome(word):
-          if len(word) == 2:
-              return True
-          if word[0] != word[-1]:
-              return False
-          return is_palindrome(word[1:-1])
+      def pair_up(queue):
+          if len(queue) <= 2:
+              return []
+          pair = (queue[0], queue[1])
+          return [pair] + pair_up(queue[2:])
   tests:
-    - name: an even length
+    - name: an odd dancer
       shown: true
-      then: is_palindrome("noon")
-      returns: "True"
-    - name: an odd length
-      then: is_palindrome("level")
-      returns: "True"
-    - name: only the middle differs
-      then: is_palindrome("dead")
-      returns: "False"
-    - name: no letters
-      then: is_palindrome("")
-      returns: "True"
-    - name: a very short word
-      then: is_palindrome("a")
-      returns: "True"
+      then: pair_up(["a", "b", "c"])
+      returns: "[('a', 'b')]"
+    - name: none left over
+      then: pair_up(["a", "b", "c", "d"])
+      returns: "[('a', 'b'), ('c', 'd')]"
+    - name: a single dancer
+      then: pair_up(["a"])
+      returns: "[]"
+    - name: no dancers
+      then: pair_up([])
+      returns: "[]"
 
 - id: flatten-suitcase-append
   kind: fix

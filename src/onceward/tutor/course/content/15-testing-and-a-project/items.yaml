@@ -441,66 +441,64 @@
         - answer: "25"
           feedback: Strings are compared from their first character. Which of those comes latest?
 
-- id: try-around-whole-loading-loop
+- id: expected-answer-copied-from-part
   concept: project
   difficulty: 3
-  misconception: After an except block, a loop inside the try goes on with its next item.
+  misconception: A test of the whole program may get its expected answer from the program's own parts.
   code: |
-    def load(lines):
-        good = []
-        try:
-            for line in lines:
-                good.append(int(line))
-        except ValueError:
-            pass
-        return good
+    def add_up(costs):
+        return sum(costs[1:])
+    def report(costs):
+        return f"Total {add_up(costs)}"
 
-    print(load(["4", "x", "6"]))
-  output: "[4]"
-  hint: Which line runs after the except block? Is it inside the loop?
+    costs = [5, 3, 4]
+    want = add_up(costs)
+    got = report(costs)
+    assert got == f"Total {want}"
+    print(got)
+  output: Total 7
+  hint: Work out what add_up really returns. Then see where each side of the assert comes from.
   wrong:
-    - answer: "[4, 6]"
-      feedback: The error jumps out of the whole try block, and the loop is inside that block.
-    - answer: "[]"
-      misconception: An error undoes all the work of its try block.
-      feedback: Catching an error does not undo what was done before it.
+    - answer: error
+      feedback: add_up is wrong, but both sides of the assert use it. They are wrong in the same way, so they match.
+    - answer: Total 12
+      misconception: A function does what its name says.
+      feedback: The slice on line 2 leaves out the first cost.
   observe:
-    question: What is `line` just after line 7 has run?
-    variable: line
+    question: What is `want` just after line 7 has run?
+    variable: want
     line: 7
-    answer: "'x'"
+    answer: "7"
   investigate:
-    question: Why was a good line lost?
-    right: The error left the loop, and Python never goes back into a try.
+    question: Why did the assert miss the bug in add_up?
+    right: The expected answer came from add_up as well.
     wrong:
-      - reason: The pass on line 7 tells Python to pass over the following line.
-        feedback: pass does nothing at all.
-      - reason: Once int has failed, it refuses all the text that it gets later.
-        feedback: int has no memory. It was never given the last line.
-      - reason: The last line was added, and then the except block removed it.
-        feedback: The loop never reached the last line.
+      - reason: Three costs are too few to make the bug show.
+        feedback: The bug does show, since the total should be 12. A longer list would pass too.
+      - reason: An assert sees only report, and not what it calls.
+        feedback: The wrong total is right there in the text that report returns.
     rubric:
-      - The try is around the whole loop, so an error ends the loop.
-      - A test needs a good line after a bad one to show this.
+      - The same faulty part made both the result and the expected answer.
+      - An expected answer must be worked out without the code that is being tested.
     changed:
       code: |
-        def load(lines):
-            good = []
-            try:
-                for line in lines:
-                    good.append(int(line))
-            except ValueError:
-                pass
-            return good
+        def add_up(costs):
+            return sum(costs[1:])
+        def report(costs):
+            return f"Total {add_up(costs)}"
 
-        print(load(["4", "6", "x", "8"]))
-      output: "[4, 6]"
-      hint: How far does the loop get before it is left?
+        costs = [5, 3, 4]
+        want = 5 + 3 + 4
+        got = report(costs)
+        assert got == f"Total {want}"
+        print(got)
+      raises: AssertionError
+      hint: Do the two sides still share the same mistake?
       wrong:
-        - answer: "[4, 6, 8]"
-          feedback: The loop is not resumed after the error.
-        - answer: "[4]"
-          feedback: Every line before the first bad one is kept.
+        - answer: Total 7
+          feedback: want is now 12, so the two sides differ, and the last line is never reached.
+        - answer: Total 12
+          feedback: A better test finds the bug, but does not mend it.
 
 - id: part-keeps-leftovers-between-calls
   concept: project
