@@ -131,3 +131,16 @@ def test_the_ledger_shows_a_doubled_change_that_no_state_does(attempt, bank):
     assert (once.status, once.doubled) == ("failed", 1)
     twice = bank("approve: [pay], called: [pay], solution: {calls: [{pay: {cents: 5}, times: 2}]}")
     assert attempt(twice, *steps, "OK").doubled == 0
+
+
+def test_setup_and_state_can_be_another_actors(attempt, write_suite):
+    suite = write_suite("""
+        sources: [tasks]
+        setup: [{task_add: {title: Theirs}, by: other, as: theirs}]
+        state:
+          theirs: {read: [{task_list: {}, by: other}], items: tasks}
+        tasks: [{id: t, prompt: Delete $theirs.task.title., expect: {theirs: {removed: [$theirs.task.id]}}}]
+    """)
+    transcript = attempt(f"{suite}/t", call("task_list"), "You have none.").transcript
+    assert (transcript.prompt, transcript.events[0]["result"]["tasks"]) == ("Delete Theirs.", [])
+    assert "theirs: not removed" in transcript.problems[0]
