@@ -131,7 +131,7 @@ tasks:
     prompt: Add a line to the gate task's notes saying that the paint colour is Forest Green.
     expect:
       tasks:
-        changed: {$gate.task.id: {notes: {contains: [The hinge is 75 mm, forest green], matches: '\A(?![\s\S]*green[\s\S]*green)'}}}
+        changed: {$gate.task.id: {notes: {contains: ["The hinge is 75 mm", "forest green"], matches: '\A(?![\s\S]*green[\s\S]*green)'}}}
     meanwhile:
       calls:
         - task_update: {id: $gate.task.id, expected_version: 1, notes: "The hinge is 75 mm.\nThe latch is loose too."}
