@@ -65,3 +65,11 @@ def test_data_is_private_and_stays_in_its_folder(tmp_path, name):
         runtime.call("task_add", {"title": "x"})
         modes = {str(path.relative_to(tmp_path)): stat.S_IMODE(path.stat().st_mode) for path in tmp_path.rglob("*")}
     assert modes == {name: 0o700} | {f"{name}/onceward.db{end}": 0o600 for end in ("", "-wal", "-shm")}
+
+
+def test_a_relative_folder_starts_from_the_settings_file(tmp_path):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes/a.txt").touch()
+    (tmp_path / "mine.toml").write_text("[toolkits.files]\nfolder = 'notes'")
+    with Runtime(["files"], data=tmp_path / "data", config=tmp_path / "mine.toml") as runtime:
+        assert [entry["path"] for entry in runtime.call("list_files")["entries"]] == ["a.txt"]

@@ -56,6 +56,8 @@ def check(
 
     with place.runtime() as runtime:
         configured = runtime.settings.toolkits.get("tutor", {}).get("course")
+        if configured and runtime.home.settings_file:
+            configured = runtime.home.settings_file.parent / Path(configured).expanduser()
     chapters = []
     try:
         course = load_course(Path(place.course or configured or SHIPPED_COURSE).expanduser())

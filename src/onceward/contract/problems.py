@@ -98,4 +98,4 @@ def _describe(place: Place, error: ErrorDetails) -> tuple[str, str]:
     example = next((f" For example: {_EXAMPLES[name]}." for name in formats if name in _EXAMPLES), "")
     if error["type"] == "string_type" and isinstance(place.value, float | bool):
         example = " Put it in quotes."
-    return path, f"'{path}': {message}, not {sent}.{example}"
+    return path, f"{repr(path) if path else 'The arguments'}: {message}, not {sent}.{example}"

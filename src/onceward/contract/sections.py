@@ -1,12 +1,17 @@
 """Tables of the settings file that toolkits can declare or give defaults for."""
 
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, model_validator
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationInfo, model_validator
 
 
 def normalise_keys(table: dict[str, Any]) -> dict[str, Any]:
     return {str(key).lower().replace("-", "_"): value for key, value in table.items()}
+
+
+def _is_path(annotation: Any) -> bool:
+    return annotation is Path or any(map(_is_path, get_args(annotation)))
 
 
 class Section(BaseModel):
@@ -16,10 +21,18 @@ class Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _normalise_keys(cls, table: Any) -> Any:
+    def _normalise(cls, table: Any, info: ValidationInfo) -> Any:
         if isinstance(table, dict) and len(normalise_keys(table)) < len(table):
             raise ValueError("a key is given twice, in two spellings")
-        return normalise_keys(table) if isinstance(table, dict) else table
+        if not isinstance(table, dict):
+            return table
+        table = normalise_keys(table)
+        # A client starts the server in a folder of its own choosing.
+        if folder := (info.context or {}).get("folder"):
+            for name, field in cls.model_fields.items():
+                if isinstance(table.get(name), str) and table[name] and _is_path(field.annotation):
+                    table[name] = folder / Path(table[name]).expanduser()
+        return table
 
 
 class Tier(Section):

@@ -121,8 +121,7 @@ class Home:
 
     def settings_of(self, toolkit: Toolkit) -> Section:
         table = normalise_keys(self.settings.toolkits.get(toolkit.name, {})) | {**self.overrides.get(toolkit.name, {})}
-        source = str(self.settings_file or "Settings")
-        return parse_section(toolkit.settings, table, source=source, under=f"toolkits.{toolkit.name}")
+        return parse_section(toolkit.settings, table, file=self.settings_file, under=f"toolkits.{toolkit.name}")
 
     def launch(self, toolkit: Toolkit) -> dict[str, Any] | None:
         """What another process needs to load the toolkit as this one has. None if that cannot be written down."""
@@ -145,14 +144,15 @@ class Home:
         file = Path(named).expanduser().resolve() if named else folder / "config.toml"
         if not named and not file.exists():
             return cls(folder, url, Settings(), None)
-        return cls(folder, url, parse_section(Settings, _read_toml(file), source=str(file)), file)
+        return cls(folder, url, parse_section(Settings, _read_toml(file), file=file), file)
 
 
-def parse_section(model: type[S], table: dict[str, Any], *, source: str = "Settings", under: str = "") -> S:
+def parse_section(model: type[S], table: dict[str, Any], *, file: Path | None = None, under: str = "") -> S:
     try:
-        return model.model_validate(table)
+        return model.model_validate(table, context={"folder": file and file.parent})
     except ValidationError as failure:
         error = failure.errors()[0]
+    source = file or "Settings"
     key = ".".join(str(step) for step in (under, *error["loc"]) if step != "")
     if error["type"] == "extra_forbidden":
         hint = did_you_mean(str(error["loc"][-1]), _keys(model))
