@@ -100,7 +100,7 @@ def _cut_sentences(text: str, file: Path) -> Iterator[Mistake]:
         rest, where = lines[end.line][end.column :], Where(file, end.line + 1)
         if re.match(r" #\S", rest):
             yield Mistake(where, "this text ends at its #. Put it in quotes")
-        elif before and re.match(r"[a-z]\S* \S", event.value):
+        elif before and re.fullmatch(r"[a-z].* .*[.?!]", event.value):
             yield Mistake(where, f"the comma after '{before}' splits this text in two. Put it in quotes")
         before = event.value if rest.startswith(",") and re.fullmatch(r"[A-Z].*\w", event.value) else None
 

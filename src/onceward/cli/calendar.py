@@ -54,7 +54,9 @@ def import_(
         print_json(counts | {"problems": report.problems})
     else:
         print_records(report.problems, ["title", "uid", "problem"], as_json=False, none="Every event could be read.")
-        kept = f", {counts['kept']} kept because the stored event is newer" if counts["kept"] else ""
+        kept = (
+            f", {counts['kept']} kept because the stored event is newer or was cancelled here" if counts["kept"] else ""
+        )
         print("{added} added, {updated} updated, {unchanged} unchanged".format(**counts) + f"{kept}.")
     raise Exit(5 if report.problems else 0)
 

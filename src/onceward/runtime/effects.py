@@ -65,7 +65,7 @@ class StoredEffect:
         if self.state == "failed":
             advice = (self.result or {}).get("suggestion", "")
             # The same arguments would be refused again.
-            if (self.result or {}).get("reason") == "invalid_arguments":
+            if (self.result or {}).get("reason") in ("invalid_arguments", "superseded"):
                 return str(advice)
             return f"{advice} To try this part alone again, call retry_effect with effect_id '{self.id}'.".lstrip()
         if self.state == "uncertain":

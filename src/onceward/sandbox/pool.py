@@ -55,6 +55,10 @@ class WorkerProcess:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
+    @property
+    def is_warm(self) -> bool:
+        return self._loaded or not self._lines.empty()
+
     def wait_until_loaded(self) -> None:
         if not self._loaded and not self._receive(START_SECONDS)["loaded"]:
             raise UnusableBuild("the engine cannot load its build")
@@ -91,8 +95,9 @@ class WorkerProcess:
 class Pool:
     """Starts a worker when none is idle. The caller's `Turns` bound how many are out at once."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, most: int) -> None:
         self._limits = limits
+        self._most = most
         self._lock = threading.Lock()
         self._all: set[WorkerProcess] = set()
         self._idle: deque[WorkerProcess] = deque()
@@ -108,7 +113,12 @@ class Pool:
                     self._all.add(worker)
                     return worker
                 # The one that has waited longest has its next instance ready.
-                worker = self._idle.popleft()
+                worker = next((each for each in self._idle if each.is_warm), self._idle[0])
+                self._idle.remove(worker)
+                # With others busy, the next run should not have to wait for a worker to start.
+                if not self._idle and 1 < len(self._all) < self._most:
+                    self._idle.append(spare := WorkerProcess(compiled, self._limits))
+                    self._all.add(spare)
             if worker.is_alive:
                 return worker
             self.retire(worker)

@@ -18,12 +18,12 @@ READY = "The sandbox is ready."
 class Sandbox:
     """Runs untrusted Python in a pool of workers. Making one starts nothing; any thread may use it."""
 
-    def __init__(self, cache: Path | None = None, *, workers: int = 4, limits: Limits = Limits()) -> None:  # noqa: B008
+    def __init__(self, cache: Path | None = None, *, workers: int = 16, limits: Limits = Limits()) -> None:  # noqa: B008
         if workers < 1:
             raise ValueError(f"workers must be at least 1, not {workers}.")
         self.limits = limits
         self._preparation = Preparation(Path(cache) if cache else None)
-        self._pool = Pool(limits)
+        self._pool = Pool(limits, workers)
         self._turns = Turns(workers)
         self._failure: str | None = None
         self._background = threading.Lock()
