@@ -1,5 +1,6 @@
 import sys
 from dataclasses import asdict
+from datetime import datetime
 from io import TextIOWrapper
 from typing import TYPE_CHECKING, Annotated
 
@@ -58,7 +59,8 @@ def chat(
             runtime,
             found,
             actor=actor,
-            instructions=instructions,
+            # Without it, "by Friday" is a guess.
+            instructions=f"It is now {datetime.now().astimezone():%A %Y-%m-%d %H:%M %z}. {instructions}".strip(),
             approve=terminal.approve if terminal.can_ask else None,
             max_steps=max_steps,
             max_tokens=max_tokens,

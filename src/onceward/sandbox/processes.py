@@ -29,7 +29,8 @@ def start(module: str, *arguments: str, stdin: Stream, stdout: Stream, stderr: S
         stderr=stderr,
         env={name: os.environ[name] for name in PASSED_ON if name in os.environ},
         # Ctrl-C is for the parent, which then ends its workers tidily.
-        start_new_session=True,
+        # Not a session of its own, to which Linux would give an equal share of the CPU whatever its priority.
+        process_group=0,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
 
