@@ -23,7 +23,7 @@ from onceward.sandbox.instance import Instance
 from onceward.sandbox.results import Limit, Limits
 
 TICK = 0.02
-PATIENT_SECONDS, NICENESS = 0.1, 15
+PATIENT_SECONDS, NICENESS = 0.1, 19
 
 
 def main(compiled: str, folder: str, limits: str) -> None:
@@ -105,6 +105,7 @@ class Worker:
         if self.running.is_set() and sys.platform != "win32":
             # The program could write faster than we delete. Becoming another process is the one way to stop it.
             with suppress(OSError):
+                os.nice(NICENESS)
                 os.execv(sys.executable, processes.command("scratch", str(self.folder)))
         scratch.discard(self.folder)
         os._exit(0)
