@@ -1,4 +1,4 @@
-"""How long the console's pages take. Run it with `python -m benchmarks.console`."""
+"""How long the console's pages take."""
 
 import re
 import subprocess
