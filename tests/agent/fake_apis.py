@@ -3,8 +3,10 @@
 import json
 import threading
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from itertools import count
+
+from tests.support.loopback import loopback_server
 
 IDS = (f"call_{number}" for number in count())
 
@@ -119,11 +121,6 @@ class Handler(BaseHTTPRequestHandler):
 @contextmanager
 def fake_api():
     """Each of its `steps` is text, a tool and its arguments, an error's status, or an event to hang on."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as api:
+    with loopback_server(Handler) as api:
         api.steps, api.requests, api.headers = [], [], []
-        api.url = f"http://127.0.0.1:{api.server_port}"
-        threading.Thread(target=api.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield api
-        finally:
-            api.shutdown()
+        yield api

@@ -5,9 +5,11 @@ import signal
 import subprocess
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 import pytest
+
+from tests.support.loopback import loopback_server
 
 EVAL = [sys.executable, "-m", "onceward", "eval"]
 TWO_TASKS = ["tasks", "--task", "add-with-a-weekday,add-three"]
@@ -42,13 +44,11 @@ class AddsInk(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def provider():
-    with ThreadingHTTPServer(("127.0.0.1", 0), AddsInk) as server:
+    with loopback_server(AddsInk) as server:
         server.requests, server.stalled, server.released = [], threading.Event(), threading.Event()
-        server.model = lambda name: ["--model", name, "--base-url", f"http://127.0.0.1:{server.server_port}/v1"]
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        server.model = lambda name: ["--model", name, "--base-url", f"{server.url}/v1"]
         yield server
         server.released.set()
-        server.shutdown()
 
 
 @pytest.fixture

@@ -7,7 +7,9 @@ import threading
 import time
 from collections import defaultdict
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.support.loopback import loopback_server
 
 NUMBER_ID = "1122334455667"
 ENVIRONMENT = {
@@ -128,17 +130,11 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 64
-
-
 @contextmanager
 def graph_fake():
-    with _Server(("127.0.0.1", 0), _Handler) as server:
-        server.graph = FakeGraph(f"http://127.0.0.1:{server.server_port}")
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with loopback_server(_Handler) as server:
+        server.graph = FakeGraph(server.url)
         try:
             yield server.graph
         finally:
             server.graph.released.set()
-            server.shutdown()

@@ -4,13 +4,13 @@ import importlib.util
 import socket
 import subprocess
 import sys
-import threading
 import uuid
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 import httpx2
 
+from tests.support.loopback import loopback_server
 from tests.support.programs import eventually, free_port, missing
 
 PASSWORD = "correct horse"
@@ -106,12 +106,8 @@ class _Relay(BaseHTTPRequestHandler):
 def relay_to(server):
     """`next_change` may hold functions to call `before` and `after` the next PUT or DELETE, and a `mood` for it:
     "drop request", "drop reply", "no etag" or 502."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Relay) as relay, httpx2.Client(trust_env=False) as http:
+    with loopback_server(_Relay) as relay, httpx2.Client(trust_env=False) as http:
         relay.STEPS = ("before", "mood", "after")
-        relay.behind, relay.http, relay.url = server, http, f"http://127.0.0.1:{relay.server_port}"
+        relay.behind, relay.http = server, http
         relay.received, relay.next_change, relay.redirects, relay.schedules = [], {}, {}, False
-        threading.Thread(target=relay.serve_forever, args=(0.01,)).start()
-        try:
-            yield relay
-        finally:
-            relay.shutdown()
+        yield relay

@@ -5,10 +5,11 @@ import json
 import threading
 from contextlib import contextmanager
 from email import message_from_bytes, policy
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 from aiosmtpd.controller import Controller
 
+from tests.support.loopback import loopback_server
 from tests.support.programs import free_port
 
 
@@ -76,11 +77,9 @@ class _Webhook(BaseHTTPRequestHandler):
 @contextmanager
 def webhook_server():
     """Its `mood` is a status code, "stall" or "drop"."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Webhook) as server:
+    with loopback_server(_Webhook) as server:
         server.mood, server.received, server.released = 200, [], threading.Event()
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:
             yield server
         finally:
             server.released.set()
-            server.shutdown()

@@ -14,11 +14,13 @@ import secrets
 import threading
 import time
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
 import httpx2
+
+from tests.support.loopback import loopback_server
 
 ENVIRONMENT = {"STRIPE_SECRET_KEY": "sk_test_fake", "STRIPE_WEBHOOK_SECRET": "whsec_fake"}
 _FIXTURES = Path(__file__).parents[3] / "shared/data/stripe/fixtures.json"
@@ -207,16 +209,8 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 64
-
-
 @contextmanager
 def stripe_fake():
-    with _Server(("127.0.0.1", 0), _Handler) as server:
-        server.stripe = FakeStripe(f"http://127.0.0.1:{server.server_port}")
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield server.stripe
-        finally:
-            server.shutdown()
+    with loopback_server(_Handler) as server:
+        server.stripe = FakeStripe(server.url)
+        yield server.stripe
